@@ -1,0 +1,14 @@
+// rill: GPU primitives for C. This header brings in all the others.
+#ifndef RILL_H
+#define RILL_H
+
+#include <rill/cache.h>
+#include <rill/memory.h>
+#include <rill/reduce.h>
+#include <rill/runs.h>
+#include <rill/scan.h>
+#include <rill/select.h>
+#include <rill/stream.h>
+#include <rill/transform.h>
+
+#endif

@@ -1,0 +1,11 @@
+// Each group is defined in the file of its name.
+#ifndef BENCH_GROUPS_H
+#define BENCH_GROUPS_H
+
+#include "harness/group.h"
+
+Group prefix_group();
+Group live_group();
+Group create_group();
+
+#endif

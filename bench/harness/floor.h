@@ -1,0 +1,15 @@
+// The time that no implementation should beat by much.
+#ifndef BENCH_FLOOR_H
+#define BENCH_FLOOR_H
+
+#include "harness/operation.h"
+#include "harness/timer.h"
+
+// The copy whose best time, by rill or any peer, sets the speed of memory.
+Case copy_case();
+
+// The larger of an empty launch and the problem's least traffic at that speed. The first call
+// measures both.
+double floor_us(const Problem &problem, Path path);
+
+#endif

@@ -1,0 +1,21 @@
+// A group is a family of measurements with a summary of its own.
+#ifndef BENCH_GROUP_H
+#define BENCH_GROUP_H
+
+#include "harness/operation.h"
+#include "harness/report.h"
+
+using RowSink = std::function<void(const Row &)>;
+
+// The command line's filters cut `cases`, `sizes` and `paths` down before a group is measured.
+struct Group {
+    std::string name;
+    std::vector<Case> cases;
+    std::vector<u64> sizes; // Empty if the group launches nothing.
+    std::vector<std::string> paths;
+    unsigned live_percent = 100;
+    void (*measure)(const Group &, const RowSink &);
+    void (*summarise)(const Rows &); // May be null.
+};
+
+#endif

@@ -1,0 +1,58 @@
+// rill's side of a case.
+#ifndef BENCH_OPERATION_H
+#define BENCH_OPERATION_H
+
+#include "problems/problem.h"
+
+#include <rill/rill.h>
+#include <string>
+
+struct Case {
+    std::string name;
+    void (*pose)(Problem &);
+    std::function<rill_status(const rill_policy &, rill_op **, rill_error *)> create;
+};
+
+template <class Desc>
+Case make_case(const char *name, void (*pose)(Problem &),
+               rill_status (*create)(const Desc *, const rill_env *, rill_op **, rill_error *),
+               const Desc &desc, rill_determinism level = RILL_RUN_TO_RUN)
+{
+    return { name, pose, [=](const rill_policy &policy, rill_op **out, rill_error *err) {
+                Desc overridden = desc;
+                overridden.options.policy = policy;
+                const rill_env env = { .stream = stream(), .determinism = level };
+                return create(&overridden, &env, out, err);
+            } };
+}
+
+Problem pose(const Case &c, Extent extent);
+
+// The outcome of a create. If that failed, using it throws rill's message.
+class Operation
+{
+  public:
+    Operation() = default;
+    explicit Operation(const Case &c, const rill_policy &policy = {});
+
+    // Whether rill found the request impossible, as opposed to failing at it.
+    [[nodiscard]] bool refused() const;
+
+    [[nodiscard]] rill_op *get() const;
+    void launch(const rill_args &args) const;
+    [[nodiscard]] rill_plan_info plan(const rill_args &args) const;
+
+  private:
+    Owned<rill_op *, rill_op_destroy> op;
+    rill_status status = RILL_OK;
+    std::string message;
+};
+
+// For each case, its operation under each policy. Compiles on all cores.
+std::vector<std::vector<Operation>> create_all(const std::vector<Case> &cases,
+                                               const std::vector<rill_policy> &policies);
+
+// The launch that solves a problem, with a count on the device if not all items are live.
+rill_args launch_args(const Problem &problem);
+
+#endif

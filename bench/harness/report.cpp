@@ -1,0 +1,99 @@
+#include "harness/report.h"
+
+#include "harness/text.h"
+
+#include <algorithm>
+#include <cinttypes>
+#include <cmath>
+#include <map>
+#include <set>
+
+double Row::speedup() const
+{
+    return peer_us / rill_us;
+}
+
+void write_csv_header(std::FILE *csv)
+{
+    std::fputs("group,case,n,path,rill_us,peer,peer_us,floor_us\n", csv);
+}
+
+void write_csv_row(std::FILE *csv, const std::string &group, const Row &row)
+{
+    const auto field = [](double us) { return us > 0 ? fixed(us, 2) : ""; };
+    std::fprintf(csv, "%s,%s,%" PRIu64 ",%s,%s,%s,%s,%s\n", group.c_str(), row.case_name.c_str(),
+                 row.n, row.path.c_str(), field(row.rill_us).c_str(), row.peer.c_str(),
+                 field(row.peer_us).c_str(), field(row.floor_us).c_str());
+    std::fflush(csv); // A run that is cut short keeps its rows.
+}
+
+static std::string cell(const Row &row)
+{
+    return time_name(row.rill_us) + (row.peer_us > 0 ? " " + fixed(row.speedup(), 2) + "x" : "");
+}
+
+void print_table(const Rows &rows)
+{
+    if (rows.empty())
+        return;
+    std::set<std::uint64_t> sizes;
+    std::map<std::string, std::map<std::uint64_t, std::string>> lines;
+    for (const Row &row : rows) {
+        sizes.insert(row.n);
+        lines[row.path + " " + row.case_name][row.n] = cell(row);
+    }
+
+    std::fprintf(stderr, "%-28s", "rill's us, speed over peer");
+    for (const std::uint64_t n : sizes)
+        std::fprintf(stderr, " %12s", n > 0 ? size_name(n).c_str() : "");
+    for (auto &[name, cells] : lines) {
+        std::fprintf(stderr, "\n%-28s", name.c_str());
+        for (const std::uint64_t n : sizes)
+            std::fprintf(stderr, " %12s", cells[n].c_str());
+    }
+    std::fputs("\n", stderr);
+}
+
+Rows rows_where(const Rows &rows, const std::function<bool(const Row &)> &test)
+{
+    Rows kept;
+    std::copy_if(rows.begin(), rows.end(), std::back_inserter(kept), test);
+    return kept;
+}
+
+static void print_measure(const std::string &title, double value, const std::string &note)
+{
+    std::fprintf(stderr, "%-58s %6.2f  (%s)\n", title.c_str(), value, note.c_str());
+}
+
+static void print_extreme(const std::string &title, const Rows &rows, const Measure &measure,
+                          double sign)
+{
+    const auto row = std::max_element(rows.begin(), rows.end(), [&](const Row &a, const Row &b) {
+        return sign * measure(a) < sign * measure(b);
+    });
+    if (row != rows.end())
+        print_measure(title, measure(*row),
+                      row->case_name + " " + size_name(row->n) + " " + row->path);
+}
+
+void print_least(const std::string &title, const Rows &rows, const Measure &measure)
+{
+    print_extreme(title, rows, measure, -1);
+}
+
+void print_greatest(const std::string &title, const Rows &rows, const Measure &measure)
+{
+    print_extreme(title, rows, measure, 1);
+}
+
+void print_mean_speedup(const std::string &title, const Rows &rows)
+{
+    if (rows.empty())
+        return;
+    double log_sum = 0;
+    for (const Row &row : rows)
+        log_sum += std::log(row.speedup());
+    print_measure(title, std::exp(log_sum / static_cast<double>(rows.size())),
+                  std::to_string(rows.size()) + " rows");
+}

@@ -1,0 +1,44 @@
+// Measurements, as CSV and as tables for people.
+#ifndef BENCH_REPORT_H
+#define BENCH_REPORT_H
+
+#include <cstdint>
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <vector>
+
+// A time of zero was not measured.
+struct Row {
+    std::string case_name;
+    std::uint64_t n;
+    std::string path;
+    double rill_us;
+    std::string peer;
+    double peer_us;
+    double floor_us;
+    std::uint64_t input_bytes, workspace_bytes; // The latter is rill's scratch and state.
+
+    [[nodiscard]] double speedup() const;
+};
+
+using Rows = std::vector<Row>;
+
+void write_csv_header(std::FILE *csv);
+void write_csv_row(std::FILE *csv, const std::string &group, const Row &row);
+
+// The rest print to standard error, and print nothing for no rows.
+
+// A line for each case and path, and a column for each size.
+void print_table(const Rows &rows);
+
+Rows rows_where(const Rows &rows, const std::function<bool(const Row &)> &test);
+
+// Prints the least `measure`, or the greatest, with the row that has it.
+using Measure = std::function<double(const Row &)>;
+void print_least(const std::string &title, const Rows &rows, const Measure &measure);
+void print_greatest(const std::string &title, const Rows &rows, const Measure &measure);
+
+void print_mean_speedup(const std::string &title, const Rows &rows);
+
+#endif

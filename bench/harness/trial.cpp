@@ -1,0 +1,88 @@
+#include "harness/trial.h"
+
+#include "harness/attempt.h"
+#include "harness/text.h"
+#include "peers/peers.h"
+
+using Call = std::function<void()>;
+
+static cudaError_t memcpy_u32(void *scratch, size_t &size, const Job &job, cudaStream_t on)
+{
+    if (scratch == nullptr) {
+        size = 1;
+        return cudaSuccess;
+    }
+    return cudaMemcpyAsync(job.values_out, job.values, job.count * sizeof(u32),
+                           cudaMemcpyDeviceToDevice, on);
+}
+
+static std::vector<Peer> all_peers()
+{
+    std::vector<Peer> peers = toolkit_cccl::prefix_peers();
+#ifdef HAVE_SECOND_CCCL
+    for (const Peer &peer : second_cccl::prefix_peers())
+        peers.push_back(peer);
+#endif
+    peers.push_back({ "copy_u32", "cudaMemcpyAsync", memcpy_u32 });
+    return peers;
+}
+
+// The answer that is checked comes from the very batch that is timed.
+static std::optional<Timing> time_checked(const Trial &trial, const std::string &name, Side side,
+                                          const Call &call)
+{
+    const Problem &problem = trial.problem;
+    const std::string label = trial.subject.name + " " + size_name(problem.extent.capacity) +
+                              (problem.live_count ? " live " : " ") + path_name(trial.path) + ", " +
+                              name;
+    std::optional<Timing> timing;
+    attempt(label, [&] {
+        const Batch batch(call, trial.path, problem.extent.count);
+        problem.poison();
+        batch.run();
+        problem.verify(side);
+        timing = Timing{ name, batch.time_us() };
+    });
+    return timing;
+}
+
+static std::optional<Timing> time_peer(const Trial &trial, const Peer &peer)
+{
+    const Job &job = trial.problem.job;
+    size_t size = 0;
+    Buffer scratch;
+    return time_checked(trial, peer.name, Side::peer, [&] {
+        if (!scratch) { // A batch's first call is neither captured nor timed.
+            check(peer.call(nullptr, size, job, stream()), "sizing scratch");
+            scratch = allocate(size);
+        }
+        check(peer.call(scratch.get(), size, job, stream()), "launching");
+    });
+}
+
+std::optional<Timing> Trial::time_rill(const Operation &op, const std::string &name) const
+{
+    const rill_args args = launch_args(problem);
+    return time_checked(*this, name, Side::rill, [&] { op.launch(args); });
+}
+
+std::optional<Timing> Trial::time_best_peer(const Operation &op) const
+{
+    if (problem.live_count) {
+        rill_args exact = launch_args(problem);
+        exact.count = problem.extent.count;
+        exact.live_count = nullptr;
+        return time_checked(*this, "rill exact size", Side::rill, [&] { op.launch(exact); });
+    }
+
+    static const std::vector<Peer> peers = all_peers();
+    std::optional<Timing> best;
+    for (const Peer &peer : peers) {
+        if (peer.case_name != subject.name)
+            continue;
+        const std::optional<Timing> timing = time_peer(*this, peer);
+        if (timing && (!best || timing->us < best->us))
+            best = timing;
+    }
+    return best;
+}

@@ -1,0 +1,27 @@
+// Checks and then times one way of solving a problem. A failure is reported and gives no time.
+#ifndef BENCH_TRIAL_H
+#define BENCH_TRIAL_H
+
+#include "harness/operation.h"
+#include "harness/timer.h"
+
+#include <optional>
+
+struct Timing {
+    std::string name;
+    double us;
+};
+
+struct Trial {
+    const Case &subject;
+    const Problem &problem;
+    Path path;
+
+    [[nodiscard]] std::optional<Timing> time_rill(const Operation &op,
+                                                  const std::string &name = "rill") const;
+
+    // The fastest peer. If not all items are live, that is `op` launched with the exact count.
+    [[nodiscard]] std::optional<Timing> time_best_peer(const Operation &op) const;
+};
+
+#endif

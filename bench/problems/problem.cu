@@ -1,0 +1,71 @@
+#include "problems/loops.cuh"
+#include "problems/problem.h"
+
+#include <sstream>
+#include <stdexcept>
+
+template <class T> __device__ bool agrees(T got, T want)
+{
+    return got == want;
+}
+
+// The inputs are not negative, so sums do not cancel and a relative bound holds. A NaN fails.
+__device__ bool agrees(float got, double want)
+{
+    return fabs(got - want) <= 1e-4 * want;
+}
+
+template <class Got, class Want>
+void compare(const char *name, const Got *got, const Want *want, u64 count)
+{
+    const Buffer buffer = allocate(sizeof(u64));
+    auto *const first_wrong = static_cast<unsigned long long *>(buffer.get());
+    transfer(first_wrong, &count, sizeof count);
+    for_each(count, [=] __device__(u64 i) {
+        if (!agrees(got[i], want[i]) && i < *first_wrong)
+            atomicMin(first_wrong, i);
+    });
+
+    const u64 i = fetch(first_wrong);
+    if (i == count)
+        return;
+    std::ostringstream text;
+    text.precision(9);
+    text << name << '[' << i << "] is " << fetch(got + i) << ", expected " << fetch(want + i);
+    throw std::runtime_error(text.str());
+}
+
+Problem::Problem(Extent size) : extent(size)
+{
+    job.count = static_cast<int>(size.count);
+    if (size.count < size.capacity)
+        live_count = scalar(size.count);
+}
+
+template <class Got, class Want>
+Got *Problem::expect(const char *name, Got *got, const Want *want, u64 count, Side side)
+{
+    outputs.push_back({ got, count * sizeof(Got), side, [=] { compare(name, got, want, count); } });
+    if (side != Side::peer)
+        output_bytes += outputs.back().size;
+    return got;
+}
+
+template u32 *Problem::expect(const char *, u32 *, const u32 *, u64, Side);
+template u64 *Problem::expect(const char *, u64 *, const u64 *, u64, Side);
+template int64_t *Problem::expect(const char *, int64_t *, const int64_t *, u64, Side);
+template float *Problem::expect(const char *, float *, const double *, u64, Side);
+
+void Problem::poison() const
+{
+    for (const Output &output : outputs)
+        check(cudaMemsetAsync(output.data, 0xff, output.size, stream()), "poisoning an output");
+}
+
+void Problem::verify(Side side) const
+{
+    for (const Output &output : outputs) {
+        if (output.side == Side::both || output.side == side)
+            output.verify();
+    }
+}

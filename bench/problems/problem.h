@@ -1,0 +1,81 @@
+// One case at one size: its inputs, room for its outputs, and the answers that they must hold.
+#ifndef BENCH_PROBLEM_H
+#define BENCH_PROBLEM_H
+
+#include "harness/gpu.h"
+#include "problems/job.h"
+
+#include <functional>
+#include <vector>
+
+// Arrays hold `capacity` items, of which the first `count` are live.
+struct Extent {
+    u64 capacity, count;
+};
+
+// Whose answer an array holds, where rill and CUB lay their outputs out differently.
+enum class Side {
+    both,
+    rill,
+    peer,
+};
+
+class Problem
+{
+  public:
+    explicit Problem(Extent size);
+
+    template <class T> T *array(u64 count)
+    {
+        buffers.push_back(allocate(count * sizeof(T)));
+        return static_cast<T *>(buffers.back().get());
+    }
+
+    template <class T> T *array()
+    {
+        return array<T>(extent.capacity);
+    }
+
+    // An array whose live items count as traffic.
+    template <class T> T *input()
+    {
+        input_bytes += extent.count * sizeof(T);
+        return array<T>();
+    }
+
+    template <class T> T *scalar(T value)
+    {
+        T *const item = array<T>(1);
+        transfer(item, &value, sizeof value);
+        return item;
+    }
+
+    // Requires `got` to start with the `count` items of `want`, and returns `got`. Integers must be
+    // equal, and floats close to doubles.
+    template <class Got, class Want>
+    Got *expect(const char *name, Got *got, const Want *want, u64 count, Side side = Side::both);
+
+    // Fills the outputs with ones, so that an earlier call's answer cannot pass.
+    void poison() const;
+
+    // Throws at the first wrong item.
+    void verify(Side side) const;
+
+    Extent extent;
+    Job job{};
+    const u64 *live_count = nullptr; // Set if not all items are live.
+    u64 input_bytes = 0, output_bytes = 0;
+
+  private:
+    struct Output {
+        void *data;
+        size_t size;
+        Side side;
+        std::function<void()> verify;
+    };
+
+    std::vector<Buffer> buffers;
+    std::vector<Output> outputs;
+};
+
+#endif

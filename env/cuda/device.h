@@ -1,0 +1,21 @@
+// What the library keeps for each GPU. It is made on first use and lasts as long as the process.
+#ifndef RILL_ENV_CUDA_DEVICE_H
+#define RILL_ENV_CUDA_DEVICE_H
+
+#include "env/target.h"
+
+#include <cuda_runtime_api.h>
+
+// Turns what `call` returned into a status.
+rill_status rill_cuda_check(cudaError_t result, const char *call, rill_error *err);
+#define RILL_CUDA_CALL(err, function, ...) rill_cuda_check(function(__VA_ARGS__), #function, err)
+
+rill_scope rill_cuda_enter(int device);
+void rill_cuda_leave(rill_scope scope);
+int rill_cuda_current_device(void);
+
+// These take a device for which rill_cuda_facts() has succeeded.
+rill_status rill_cuda_pool(int device, const rill_memory **out, rill_error *err);
+rill_status rill_cuda_side_stream(int device, rill_stream *out, rill_error *err);
+
+#endif

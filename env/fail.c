@@ -1,0 +1,30 @@
+#include "env/fail.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void rill_set_error(rill_error *err, rill_status status, const char *format, ...)
+{
+    if (!err)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(err->message, sizeof err->message, format, arguments);
+    va_end(arguments);
+    err->status = status;
+}
+
+const char *rill_status_name(rill_status status)
+{
+    static const char *const names[] = {
+        [RILL_OK] = "ok",
+        [RILL_INVALID_ARGUMENT] = "invalid argument",
+        [RILL_UNSUPPORTED_DETERMINISM] = "unsupported determinism",
+        [RILL_LIMIT_EXCEEDED] = "limit exceeded",
+        [RILL_COMPILE_FAILED] = "compile failed",
+        [RILL_OUT_OF_MEMORY] = "out of memory",
+        [RILL_NO_DEVICE] = "no device",
+        [RILL_TARGET_FAILED] = "target failed",
+    };
+    return (size_t)status < COUNT_OF(names) ? names[status] : "unknown status";
+}

@@ -1,0 +1,59 @@
+// The fixed part of every kernel's parameters, and the constants that planners share with kernels.
+// The host includes this file too.
+#ifndef RILL_KERNELS_HEADER_H
+#define RILL_KERNELS_HEADER_H
+
+enum {
+    RL_KEYS,
+    RL_VALUES,
+    RL_FLAGS,
+    RL_KEYS_OUT,
+    RL_VALUES_OUT,
+    RL_REJECTED_OUT,
+    RL_SLOTS,
+};
+
+enum {
+    RL_COUNT_CUT = 1,
+    RL_OUTPUT_CUT = 2,
+};
+
+enum {
+    RL_BOARD_HEAD_WORDS = 32, // The ticket and the cursor, a cache line each.
+    RL_FAN_BITS = 5,          // The look-back tree has 32 children to a node.
+    RL_MAX_LEVELS = 8,
+    RL_MAX_DEPTH = 36,        // Of a binary tree over one warp's steps, or over all tiles.
+    RL_GATHERED = 4,          // Block sums that each thread of a reduce's last block reads.
+    RL_CURSOR_SHIFT = 41,     // Above this bit, the cursor counts tiles.
+    RL_SCRATCH_ALIGNMENT = 256,
+};
+
+// The arrays that the levels algorithm keeps in scratch.
+enum {
+    RL_LEVEL_KEYS,
+    RL_LEVEL_VALUES,
+    RL_LEVEL_SUMS,
+    RL_LEVEL_TALLIES,
+    RL_LEVEL_ARRAYS,
+};
+
+typedef struct {
+    uint64_t count;
+    const uint64_t *live_count;
+    void *data[RL_SLOTS];
+    uint64_t out_capacity, rejected_capacity;
+    uint64_t *count_out, *rejected_count_out;
+    void *total_out; // Or the index of an arg-min or arg-max.
+    uint32_t *overflow;
+    uint64_t *board; // NULL when one block does all the work.
+    uint64_t board_words;
+    uint8_t *scratch;
+    uint64_t scratch_offsets[RL_LEVEL_ARRAYS];
+    uint32_t prefetch_tiles;
+    uint16_t step, steps; // Which of a kernel's repeated launches this is.
+    bool has_initial;
+    bool loops;     // There may be more tiles than blocks.
+    bool any_order; // Kept items may be placed by a cursor.
+} rl_header;
+
+#endif

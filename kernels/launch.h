@@ -1,0 +1,58 @@
+// What every kernel does with its parameters.
+
+#define WARPS (THREADS / WARP_SIZE)
+#define TILE (THREADS * ITEMS)
+
+DEVICE u32 rl_lane(void)
+{
+    return rl_thread() % WARP_SIZE;
+}
+
+DEVICE u32 rl_warp(void)
+{
+    return rl_thread() / WARP_SIZE;
+}
+
+// How many of the `size` items from `first` lie before `n`.
+DEVICE u32 rl_live(u64 first, u32 size, u64 n)
+{
+    return first >= n ? 0 : (u32)min(n - first, (u64)size);
+}
+
+DEVICE bool rl_is_aligned(const void *pointer, u32 alignment)
+{
+    return (u64)pointer % alignment == 0;
+}
+
+// Call after rl_wait_for_earlier_kernels().
+DEVICE u64 rl_live_count(const rl_params *p)
+{
+    if (!p->head.live_count)
+        return p->head.count;
+    const u64 wanted = *p->head.live_count;
+    if (wanted <= p->head.count)
+        return wanted;
+    if (rl_thread() == 0 && rl_block() == 0)
+        rl_atomic_or(p->head.overflow, RL_COUNT_CUT);
+    return p->head.count;
+}
+
+// The start of a kernel that has no ticket left to draw. Returns the live count.
+DEVICE u64 rl_begin(const rl_params *p)
+{
+    rl_wait_for_earlier_kernels();
+    rl_admit_next_kernel();
+    return rl_live_count(p);
+}
+
+#if TAIL_IN_SCRATCH
+// Values too large for one launch's parameters reach scratch a launch's worth at a time.
+KERNEL(rl_upload)
+{
+    const rl_params *p = PARAMS;
+    rl_wait_for_earlier_kernels();
+    u8 *piece = p->head.scratch + (u64)p->head.step * sizeof p->tail;
+    for (u32 k = rl_thread(); k < sizeof p->tail; k += THREADS)
+        piece[k] = p->tail[k];
+}
+#endif

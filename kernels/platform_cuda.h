@@ -1,0 +1,161 @@
+// The platform layer on a GPU. Whatever depends on the GPU's generation is decided here.
+
+#define KERNEL(name)                                                                               \
+    extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)                         \
+        name(const __grid_constant__ rl_params params)
+#define PARAMS (&params)
+
+extern __shared__ ALIGNED(256) u8 rl_shared_bytes[];
+
+DEVICE void *rl_shared_memory(void)
+{
+    return rl_shared_bytes;
+}
+
+DEVICE u32 rl_thread(void)
+{
+    return threadIdx.x;
+}
+
+DEVICE u32 rl_block(void)
+{
+    return blockIdx.x;
+}
+
+DEVICE u32 rl_blocks(void)
+{
+    return gridDim.x;
+}
+
+DEVICE void rl_block_sync(void)
+{
+    __syncthreads();
+}
+
+DEVICE u32 rl_shuffle(u32 word, u32 lane)
+{
+    return __shfl_sync(~0U, word, (int)lane);
+}
+
+DEVICE u32 rl_ballot(bool vote)
+{
+    return __ballot_sync(~0U, vote);
+}
+
+#if __CUDA_ARCH__ >= 800
+#define NATIVE_WARP_SUM(word) __reduce_add_sync(~0U, word)
+#endif
+
+DEVICE u32 rl_popcount(u32 bits)
+{
+    return __popc(bits);
+}
+
+// `bits` is not zero.
+DEVICE u32 rl_highest_bit(u32 bits)
+{
+    return 31 - __clz((int)bits);
+}
+
+DEVICE u32 atomic_add_u32(u32 *word, u32 amount)
+{
+    return atomicAdd(word, amount);
+}
+
+DEVICE u64 atomic_add_u64(u64 *word, u64 amount)
+{
+    return atomicAdd((unsigned long long *)word, amount);
+}
+
+DEVICE void rl_atomic_or(u32 *word, u32 bits)
+{
+    atomicOr(word, bits);
+}
+
+DEVICE void rl_compare_and_swap(u64 *word, u64 expected, u64 desired)
+{
+    atomicCAS((unsigned long long *)word, expected, desired);
+}
+
+DEVICE u64 rl_load_relaxed(const u64 *word)
+{
+    u64 value;
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
+    return value;
+}
+
+DEVICE void rl_store_relaxed(u64 *word, u64 value)
+{
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
+}
+
+DEVICE void rl_fence(void)
+{
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+}
+
+// Called between two polls of another block's word.
+DEVICE void rl_pause(void)
+{
+}
+
+// Nothing that an earlier kernel reads or writes may be touched before this returns.
+DEVICE void rl_wait_for_earlier_kernels(void)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// Once every block has called this or ended, the next kernel may start, and wait in its turn.
+DEVICE void rl_admit_next_kernel(void)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
+// Starts copying 1 to 16 bytes from global to shared memory. Both addresses are multiples of 16.
+DEVICE void rl_start_copy(void *shared, const void *global, u32 bytes)
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile(
+        "cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"((u32)__cvta_generic_to_shared(shared)),
+        "l"(global), "r"(bytes)
+        : "memory");
+#else
+    if (bytes == sizeof(rl_chunk))
+        *(rl_chunk *)shared = *(const rl_chunk *)global;
+    else
+        memcpy(shared, global, bytes);
+#endif
+}
+
+DEVICE void rl_finish_copies(void)
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
+// A hint to pull bytes into the L2 cache. The address and the size are multiples of 16.
+DEVICE void rl_prefetch(const void *global, u32 bytes)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(global), "r"(bytes));
+#endif
+}
+
+DEVICE f32 f16_to_f32(f16 half)
+{
+    f32 x;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(half.bits));
+    return x;
+}
+
+DEVICE f16 f32_to_f16(f32 x)
+{
+    f16 half;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half.bits) : "f"(x));
+    return half;
+}

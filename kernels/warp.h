@@ -1,0 +1,38 @@
+// Warp-wide integer helpers. Every lane must call them.
+
+// The mask of `size` bits from `first`, where 0 < size <= 32.
+DEVICE u32 rl_bit_range(u32 first, u32 size)
+{
+    return ~0U >> (32 - size) << first % 32;
+}
+
+DEVICE u32 rl_warp_inclusive_sum(u32 x)
+{
+    UNROLL
+    for (u32 distance = 1; distance < WARP_SIZE; distance *= 2) {
+        const u32 left = rl_shuffle(x, rl_lane() - distance);
+        x += rl_lane() >= distance ? left : 0;
+    }
+    return x;
+}
+
+DEVICE u32 rl_warp_sum(u32 x)
+{
+#ifdef NATIVE_WARP_SUM
+    return NATIVE_WARP_SUM(x);
+#else
+    return rl_shuffle(rl_warp_inclusive_sum(x), WARP_SIZE - 1);
+#endif
+}
+
+// For values below 2^40.
+DEVICE u64 rl_warp_sum_wide(u64 x)
+{
+    return ((u64)rl_warp_sum((u32)(x >> 20)) << 20) + rl_warp_sum((u32)x & 0xfffff);
+}
+
+// The word of the highest lane that has one. Any word if none does.
+DEVICE u32 rl_warp_last(u32 word, bool has)
+{
+    return rl_shuffle(word, rl_highest_bit(rl_ballot(has) | 1));
+}

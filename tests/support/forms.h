@@ -1,0 +1,42 @@
+// Every primitive in each of its forms, over u32 keys and f32 values, whose sums show their order.
+// Tests that use these as they are share their compiled kernels.
+#ifndef TESTS_FORMS_H
+#define TESTS_FORMS_H
+
+#include "job.h"
+
+typedef enum form {
+    COPY,
+    SUM,
+    ARG_MAX,
+    INCLUSIVE_SCAN,
+    EXCLUSIVE_SCAN,
+    INCLUSIVE_SCAN_BY_KEY,
+    EXCLUSIVE_SCAN_BY_KEY,
+    SELECT_NONZERO,
+    SELECT_FLAGGED,
+    SELECT_UNORDERED,
+    PARTITION,
+    UNIQUE_KEYS,
+    UNIQUE_PAIRS,
+    SUM_BY_KEY,
+    RUN_LENGTHS,
+    FORMS,
+} form;
+
+// Tiles so small that a few thousand items reach the second level of the look-back tree.
+enum {
+    SMALL_TILE = 64
+};
+extern const rill_policy small_tiles, levels, tuned;
+
+// Under `small_tiles`.
+job form_job(form f);
+
+// The same with other types, where the form has them. Structs get operators over their bytes:
+// `combine` does not commute, and `equal` reads only the first and the last.
+job typed_job(form f, const rill_type *key, const rill_type *value);
+
+job with_policy(job j, rill_policy policy);
+
+#endif

@@ -1,0 +1,168 @@
+#include "harness.h"
+#include "paths.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const u32 architectures[] = { 75, 90, 120 };
+
+static const char *describe(const job *j)
+{
+    const rill_policy *policy = &j->options.policy;
+    const char *how = policy->algorithm == RILL_LEVELS ? "levels" : "tuned";
+    if (policy->tiles.threads)
+        how = scoped_text("tiles of %" PRIu32 " x %" PRIu32, policy->tiles.threads,
+                          policy->tiles.items);
+    const char *combine = j->combine && find_builtin(j->combine) ? j->combine : "";
+    return scoped_text("%s%s (keys %s, values %s, %s)", j->name ? j->name : "operation", combine,
+                       j->key ? j->key->name : "none", j->value ? j->value->name : "none", how);
+}
+
+// Depends on the name alone, so that tests of the same job share its compiled code.
+static u32 pick_architecture(const char *name)
+{
+    size_t sum = 0;
+    for (; *name; name++)
+        sum += (u8)*name;
+    return architectures[sum % COUNT_OF(architectures)];
+}
+
+static void destroy_subject(void *thing)
+{
+    rill_op_destroy(((subject *)thing)->op);
+}
+
+// Moves to a copy of `op`, which has fresh state, and on the CPU target another order of blocks.
+static void renew(subject *s, const rill_op *op)
+{
+    static const u32 multiprocessors[] = { 2, 1, 7, 3, 40 };
+    rill_env env = rill_op_env(op);
+    if (env.target.kind == RILL_CPU) {
+        env.target.seed = s->trials;
+        env.target.multiprocessors = multiprocessors[s->trials % COUNT_OF(multiprocessors)];
+    }
+    rill_op *copy = NULL;
+    REQUIRE_OK(rill_op_copy(op, &env, &copy, last_error()));
+    rill_op_destroy(s->op);
+    s->op = copy;
+}
+
+subject *build(job j)
+{
+    subject *s = scoped_bytes(sizeof *s);
+    *s = (subject){ .job = j, .name = describe(&j) };
+    defer(destroy_subject, s);
+
+    const scope originals = scope_open();
+    rill_env env = *test_env();
+    j.name = s->name;
+    if (env.target.kind == RILL_CPU)
+        env.target.architecture = pick_architecture(s->name);
+    for (size_t i = 0; i < (can_launch() ? 1 : COUNT_OF(architectures)); i++) {
+        if (!can_launch())
+            env.target.architecture = architectures[i];
+        renew(s, scoped_op(&j, &env));
+    }
+    scope_close(originals);
+    return s;
+}
+
+subject *build_tuned_on_gpu(job j)
+{
+    return build(with_policy(j, on_gpu() ? tuned : small_tiles));
+}
+
+static bool check_run(const path *way, launch *l, const char *label)
+{
+    trial_reset(l->trial);
+    way->run(l);
+    u32 flag = ~0U;
+    require_ok(rill_op_take_overflow(l->op, &flag, last_error()), label);
+    cr_expect(flag == l->trial->own_flag, "%s: own flag is %" PRIu32 ", wanted %" PRIu32, label,
+              flag, l->trial->own_flag);
+    return trial_verify(l->trial, label) && flag == l->trial->own_flag;
+}
+
+static bool check_path(const subject *s, const path *way, trial t, rill_args args,
+                       const char *label)
+{
+    launch l = { s->op, args, &t, NULL };
+    // Replays mostly get the caller's scratch, which can be junked in between.
+    const bool replays = way->prepare != NULL, unusual = s->trials % 4 == 3;
+    if (replays != unusual)
+        trial_scratch(&t, s->op, &l.args);
+    if (replays)
+        way->prepare(&l);
+    bool right = true;
+    for (int run = 1; right && run <= (replays ? 2 : 1); run++)
+        right = check_run(way, &l,
+                          scoped_text("%s, trial %" PRIu64 " (%s), run %d on %s", s->name,
+                                      s->trials, label, run, way->name));
+    return right;
+}
+
+void check_trial(subject *s, trial *t, rill_args args, const char *label)
+{
+    // Trials in between inherit state from launches of other sizes.
+    if (++s->trials % 3 == 0)
+        renew(s, s->op);
+    for (const path *way = next_path(NULL); way && !s->failed; way = next_path(way)) {
+        const scope one_path = scope_open();
+        s->failed = !check_path(s, way, *t, args, label);
+        scope_close(one_path);
+    }
+}
+
+void check_problem(subject *s, const problem *p)
+{
+    if (!can_launch())
+        return;
+    const scope buffers = scope_open();
+    trial t = { 0 };
+    const rill_args args = stage(&t, &s->job, p);
+    check_trial(s, &t, args,
+                scoped_text("%zu of %" PRIu64 " items%s%s%s%s", p->count, args.count,
+                            p->device_count ? ", device count" : "", p->initial ? ", initial" : "",
+                            p->in_place ? ", in place" : "", p->misaligned ? ", misaligned" : ""));
+    scope_close(buffers);
+}
+
+void check_random(subject *s, size_t count)
+{
+    static u64 seed;
+    if (!can_launch())
+        return;
+    const scope columns = scope_open();
+    const problem p = random_problem(&s->job, count, ++seed);
+    check_problem(s, &p);
+    scope_close(columns);
+}
+
+size_t tile_size(const subject *s, u64 count)
+{
+    const rill_policy policy = plan_of(s->op, count).policy;
+    return policy.algorithm == RILL_LEVELS ? policy.levels.threads
+                                           : (size_t)policy.tiles.threads * policy.tiles.items;
+}
+
+void check_sizes(subject *s, size_t largest)
+{
+    const size_t tile = tile_size(s, largest);
+    const size_t edges[] = { 1, 32, tile, 2 * tile, 32 * tile };
+    for (size_t e = 0; e < COUNT_OF(edges); e++)
+        for (size_t count = edges[e] - 1; count <= edges[e] + 1 && count < largest; count++)
+            check_random(s, count);
+    check_random(s, largest);
+}
+
+void check_job(job j)
+{
+    const scope subjects = scope_open();
+    subject *s = build(j);
+    const size_t counts[] = { 0, 1, 45, 2 * SMALL_TILE, 5 * SMALL_TILE + 3, 35 * SMALL_TILE - 9 };
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        check_random(s, counts[i]);
+    if (on_gpu())
+        check_sizes(build(with_policy(j, tuned)), 300007);
+    scope_close(subjects);
+}

@@ -1,0 +1,43 @@
+// Runs operations on every launch path and compares them with the reference, bit for bit.
+//
+// A new launch path is a row in paths.c. A new primitive is a case in job.c, a loop in reference.c
+// and a row in forms.c.
+#ifndef TESTS_HARNESS_H
+#define TESTS_HARNESS_H
+
+#include "forms.h"
+#include "scope.h"
+#include "stage.h"
+#include "suite.h"
+
+// A job that is built for the test's target.
+typedef struct subject {
+    job job;
+    const char *name;
+    rill_op *op;
+    u64 trials;
+    bool failed; // Later trials are left out, since they would say the same again.
+} subject;
+
+// Lives until the scope closes. On the CPU target, subjects differ in architecture.
+subject *build(job j);
+
+// As build(), but on a GPU, where compiling is quick and sizes are real, with the tuned policy.
+subject *build_tuned_on_gpu(job j);
+
+// Launches on each path, twice if the path replays, and verifies the trial after every run.
+void check_trial(subject *s, trial *t, rill_args args, const char *label);
+
+void check_problem(subject *s, const problem *p);
+void check_random(subject *s, size_t count);
+
+// Random problems of the sizes around a warp and around 1, 2 and 32 tiles, up to `largest`.
+void check_sizes(subject *s, size_t largest);
+
+// A few sizes under the job's policy, and on a GPU also more under the tuned one.
+void check_job(job j);
+
+// Items in a tile at this count. RILL_LEVELS counts a block's threads.
+size_t tile_size(const subject *s, u64 count);
+
+#endif

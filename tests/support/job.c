@@ -1,0 +1,125 @@
+#include "job.h"
+#include "scope.h"
+#include "suite.h"
+
+#include <string.h>
+
+// Either builds an operation or asks for a level.
+typedef struct request {
+    bool create;
+    const rill_env *env;
+    rill_op **op;
+    rill_determinism *level;
+} request;
+
+#define DESC(name, ...)                                                                            \
+    (&(rill_##name##_desc){ .views = j->views, .options = j->options, __VA_ARGS__ })
+#define ASK(name, ...)                                                                             \
+    (r.create ? rill_##name##_create(DESC(name, __VA_ARGS__), r.env, r.op, err)                    \
+              : rill_##name##_determinism(DESC(name, __VA_ARGS__), r.level, err))
+#define COMBINING                                                                                  \
+    .value = j->value, .output = j->output, .accumulator = j->accumulator, .combine = j->combine
+#define KEYED .key = j->key, .equal = j->equal
+
+static rill_status ask(const job *j, request r, rill_error *err)
+{
+    switch (j->primitive) {
+    case TRANSFORM:
+        return ASK(transform, .value = j->value, .output = j->output, .map = j->map);
+    case FOR_EACH:
+        return ASK(for_each, .value = j->value, .body = j->map);
+    case REDUCE:
+        return ASK(reduce, COMBINING);
+    case SCAN:
+        return ASK(scan, COMBINING, KEYED, .exclusive = j->exclusive);
+    case SELECT:
+        return ASK(select, .value = j->value, .flag = j->flag, .keep = j->keep,
+                   .partition = j->partition, .unordered = j->unordered);
+    case UNIQUE:
+        return ASK(unique, KEYED, .value = j->value);
+    case REDUCE_BY_KEY:
+        return ASK(reduce_by_key, COMBINING, KEYED);
+    case RUN_LENGTH:
+        return ASK(run_length, KEYED, .length = j->output);
+    }
+    return RILL_INVALID_ARGUMENT;
+}
+
+rill_status job_create(const job *j, const rill_env *env, rill_op **out, rill_error *err)
+{
+    return ask(j, (request){ .create = true, .env = env, .op = out }, err);
+}
+
+rill_status job_determinism(const job *j, rill_determinism *out, rill_error *err)
+{
+    return ask(j, (request){ .level = out }, err);
+}
+
+static void destroy_op(void *op)
+{
+    rill_op_destroy(op);
+}
+
+rill_op *scoped_op(const job *j, const rill_env *env)
+{
+    rill_env allowing = *env;
+    if (j->unordered)
+        allowing.determinism = RILL_NOT_GUARANTEED;
+    rill_op *op = NULL;
+    require_ok(job_create(j, &allowing, &op, last_error()), j->name ? j->name : "create");
+    defer(destroy_op, op);
+    return op;
+}
+
+rill_plan_info plan_of(const rill_op *op, u64 count)
+{
+    rill_plan_info plan;
+    REQUIRE_OK(rill_op_plan(op, &(rill_args){ .count = count }, &plan, last_error()));
+    return plan;
+}
+
+static bool combines_with(const job *j, const char *one, const char *other)
+{
+    return j->combine && (!strcmp(j->combine, one) || !strcmp(j->combine, other));
+}
+
+bool job_combines(const job *j)
+{
+    return j->primitive == REDUCE || j->primitive == SCAN || j->primitive == REDUCE_BY_KEY;
+}
+
+bool job_finds_index(const job *j)
+{
+    return combines_with(j, RILL_ARG_MIN, RILL_ARG_MAX);
+}
+
+bool job_counts_output(const job *j)
+{
+    return j->primitive == SELECT || (j->key && j->primitive != SCAN);
+}
+
+const rill_type *job_output(const job *j)
+{
+    const rill_view *view = &j->views.values_out;
+    if (j->output)
+        return j->output;
+    if (j->primitive == RUN_LENGTH)
+        return RILL_U64;
+    return job_combines(j) && view->stored && !view->map && !view->source ? view->stored : j->value;
+}
+
+static const rill_type *wider(const rill_type *value, const rill_type *output)
+{
+    if (is_float(value) != is_float(output))
+        return is_float(value) ? value : output;
+    return value->size > output->size ? value : output;
+}
+
+const rill_type *job_accumulator(const job *j)
+{
+    if (j->accumulator)
+        return j->accumulator;
+    const bool picks = job_finds_index(j) || combines_with(j, RILL_MIN, RILL_MAX);
+    const rill_type *type = picks ? j->value : wider(j->value, job_output(j));
+    return type == RILL_F16 || type == RILL_BF16 ? RILL_F32 : type;
+}

@@ -1,0 +1,54 @@
+// One description for every primitive, so that a test can loop over them.
+#ifndef TESTS_JOB_H
+#define TESTS_JOB_H
+
+#include "number.h"
+
+#include <rill/rill.h>
+
+typedef enum primitive {
+    TRANSFORM,
+    FOR_EACH,
+    REDUCE,
+    SCAN,
+    SELECT,
+    UNIQUE,
+    REDUCE_BY_KEY,
+    RUN_LENGTH,
+} primitive;
+
+// The fields are those of rill's descriptions. `output` is also a run's `length`, and `map` is also
+// for-each's `body`.
+typedef struct job {
+    primitive primitive;
+    const char *name;
+    const rill_type *key, *value, *flag, *output, *accumulator;
+    const char *map, *combine, *equal, *keep;
+    bool exclusive, partition, unordered;
+    rill_views views;
+    rill_options options;
+    // What the reference runs in place of each operator that is given as source.
+    struct {
+        void (*map)(void *out, const void *x, u64 i);
+        combine_fn *combine;
+        bool (*equal)(const rill_type *type, const void *a, const void *b);
+        bool (*keep)(const rill_type *type, const void *x, u64 i);
+    } serial;
+} job;
+
+rill_status job_create(const job *j, const rill_env *env, rill_op **out, rill_error *err);
+rill_status job_determinism(const job *j, rill_determinism *out, rill_error *err);
+
+// An operation that must build, and lives until its scope closes.
+rill_op *scoped_op(const job *j, const rill_env *env);
+rill_plan_info plan_of(const rill_op *op, u64 count);
+
+bool job_combines(const job *j);
+bool job_finds_index(const job *j);
+bool job_counts_output(const job *j);
+
+// The types that rill's headers say a description comes to.
+const rill_type *job_output(const job *j);
+const rill_type *job_accumulator(const job *j);
+
+#endif

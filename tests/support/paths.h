@@ -1,0 +1,37 @@
+// The ways in which a launch can reach the test's target.
+#ifndef TESTS_PATHS_H
+#define TESTS_PATHS_H
+
+#include "trial.h"
+
+#include <cuda_runtime_api.h>
+
+typedef struct launch {
+    rill_op *op;
+    rill_args args;
+    const trial *trial;
+    void *prepared; // The path's own, until the scope closes.
+} launch;
+
+typedef struct path {
+    const char *name;
+    rill_target_kind target;
+    void (*prepare)(launch *l); // Runs nothing. NULL if each run is a launch from the host.
+    void (*run)(launch *l);     // Queues the work on the test's stream.
+} path;
+
+// The target's path after `previous`, or its first after NULL. NULL after the last.
+const path *next_path(const path *previous);
+
+enum {
+    CAPTURE_MODES = 3
+};
+extern const enum cudaStreamCaptureMode capture_modes[CAPTURE_MODES];
+
+// Ends the capture on the test's stream. The graph lives until the scope closes.
+cudaGraphExec_t finish_capture(void);
+
+// Ends the recording on the environment's stream. It lives until the scope closes.
+rill_recording *finish_recording(const rill_env *env);
+
+#endif

@@ -19,7 +19,8 @@ typedef struct prefixes {
     column exclusive, inclusive, total;
 } prefixes;
 
-// Exclusive value i folds, from the left, the fewest aligned blocks that make up the items before i.
+// Exclusive value i folds, from the left, the fewest aligned blocks that make up the items before
+// i.
 prefixes canonical_scan(const folding *f);
 
 #endif

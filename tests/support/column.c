@@ -31,6 +31,14 @@ column sequence(const rill_type *type, size_t count, long double start, long dou
     return c;
 }
 
+column repeated(const rill_type *type, size_t count, long double value)
+{
+    const column c = zero_column(type, count);
+    for (size_t i = 0; i < count; i++)
+        number_set(type, item(c, i), value);
+    return c;
+}
+
 // SplitMix64.
 static u64 random_bits(u64 *seed)
 {

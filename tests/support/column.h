@@ -31,6 +31,7 @@ static inline void *item(column c, size_t i)
 column zero_column(const rill_type *type, size_t count);
 column poison_column(const rill_type *type, size_t count);
 column column_of(const rill_type *type, size_t count, const void *items);
+column repeated(const rill_type *type, size_t count, long double value);
 column sequence(const rill_type *type, size_t count, long double start, long double step);
 
 // Random bits, except that floats are finite and of mixed signs and sizes, so sums round.

@@ -38,6 +38,12 @@ job with_policy(job j, rill_policy policy)
     return j;
 }
 
+job with_combine(job j, const char *combine)
+{
+    j.combine = combine;
+    return j;
+}
+
 job form_job(form f)
 {
     return with_policy(jobs[f], small_tiles);
@@ -59,8 +65,9 @@ static void combine_bytes(const rill_type *type, void *out, const void *a, const
     }
 }
 
-static const char equal_ends_source[] = "const u8 *p = (const u8 *)&a, *q = (const u8 *)&b;\n"
-                                        "return p[0] == q[0] && p[sizeof a - 1] == q[sizeof a - 1];";
+static const char equal_ends_source[] =
+    "const u8 *p = (const u8 *)&a, *q = (const u8 *)&b;\n"
+    "return p[0] == q[0] && p[sizeof a - 1] == q[sizeof a - 1];";
 
 static bool equal_ends(const rill_type *type, const void *a, const void *b)
 {

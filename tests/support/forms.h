@@ -37,6 +37,7 @@ job form_job(form f);
 // `combine` does not commute, and `equal` reads only the first and the last.
 job typed_job(form f, const rill_type *key, const rill_type *value);
 
+job with_combine(job j, const char *combine);
 job with_policy(job j, rill_policy policy);
 
 #endif

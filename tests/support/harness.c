@@ -155,6 +155,13 @@ void check_sizes(subject *s, size_t largest)
     check_random(s, largest);
 }
 
+void check_tuned(job j, size_t largest)
+{
+    subject *s = build(with_policy(j, tuned));
+    for (size_t count = largest; count > 0; count /= 23)
+        check_sizes(s, count);
+}
+
 void check_job(job j)
 {
     const scope subjects = scope_open();
@@ -165,4 +172,33 @@ void check_job(job j)
     if (on_gpu())
         check_sizes(build(with_policy(j, tuned)), 300007);
     scope_close(subjects);
+}
+
+void check_form(form f)
+{
+    const job j = form_job(f);
+    subject *s = build(j);
+    check_sizes(s, 70 * SMALL_TILE + 5);
+    check_random(s, 1030 * SMALL_TILE + 1); // The third level of the look-back tree.
+    if (j.primitive != TRANSFORM)
+        check_sizes(build(with_policy(j, levels)), 4099);
+    if (test_env()->target.kind != RILL_CPU)
+        check_tuned(j, 5000011);
+}
+
+static bool agrees(column got, column want)
+{
+    return !want.type || (got.type == want.type && got.count == want.count &&
+                          !memcmp(got.items, want.items, want.count * want.type->size));
+}
+
+void check_known(subject *s, problem p, answer want)
+{
+    p.count = (p.keys.type ? p.keys : p.values).count;
+    const answer got = reference(&s->job, &p);
+    cr_expect(agrees(got.keys, want.keys) && agrees(got.values, want.values) &&
+                  agrees(got.rejected, want.rejected) && agrees(got.total, want.total) &&
+                  (!job_finds_index(&s->job) || got.index == want.index),
+              "%s: the reference differs from the known answer for %zu items", s->name, p.count);
+    check_problem(s, &p);
 }

@@ -6,6 +6,7 @@
 #define TESTS_HARNESS_H
 
 #include "forms.h"
+#include "reference.h"
 #include "scope.h"
 #include "stage.h"
 #include "suite.h"
@@ -34,8 +35,18 @@ void check_random(subject *s, size_t count);
 // Random problems of the sizes around a warp and around 1, 2 and 32 tiles, up to `largest`.
 void check_sizes(subject *s, size_t largest);
 
+// The same at sizes that reach each of the tuned policies, up to `largest`.
+void check_tuned(job j, size_t largest);
+
 // A few sizes under the job's policy, and on a GPU also more under the tuned one.
 void check_job(job j);
+
+// A form at every tile edge, under RILL_TILES, RILL_LEVELS and, but for the CPU target, as tuned.
+void check_form(form f);
+
+// For cases whose answer is written out. The reference must give those columns of `want` that are
+// present, and the subject must match the reference.
+void check_known(subject *s, problem p, answer want);
 
 // Items in a tile at this count. RILL_LEVELS counts a block's threads.
 size_t tile_size(const subject *s, u64 count);

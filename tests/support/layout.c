@@ -40,8 +40,8 @@ void fit_to_view(const rill_view *view, column items)
         return;
     column stored = as_stored(view, items);
     if (view->kind == RILL_COUNTING)
-        stored = converted(sequence(RILL_I64, items.count, COUNTING_START, COUNTING_STEP),
-                           stored.type);
+        stored =
+            converted(sequence(RILL_I64, items.count, COUNTING_START, COUNTING_STEP), stored.type);
     for (size_t i = 1; view->kind == RILL_CONSTANT && i < items.count; i++)
         memcpy(item(stored, i), stored.items, stored.type->size);
     for (size_t c = 0, offset = 0; c < view->column_count; c++) {

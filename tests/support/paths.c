@@ -29,9 +29,14 @@ static void record(launch *l)
     l->prepared = finish_recording(test_env());
 }
 
+void replay_on_test_stream(const rill_recording *recording)
+{
+    REQUIRE_OK(rill_replay(recording, test_env(), last_error()));
+}
+
 static void replay(launch *l)
 {
-    REQUIRE_OK(rill_replay(l->prepared, test_env(), last_error()));
+    replay_on_test_stream(l->prepared);
 }
 
 const enum cudaStreamCaptureMode capture_modes[CAPTURE_MODES] = {
@@ -45,11 +50,16 @@ static void destroy_graph(void *graph)
     REQUIRE_CUDA(cudaGraphExecDestroy(graph));
 }
 
-cudaGraphExec_t finish_capture(void)
+cudaGraphExec_t finish_capture(cudaStream_t stream)
 {
     cudaGraph_t graph = NULL;
+    REQUIRE_CUDA(cudaStreamEndCapture(stream, &graph));
+    return instantiate(graph);
+}
+
+cudaGraphExec_t instantiate(cudaGraph_t graph)
+{
     cudaGraphExec_t instance = NULL;
-    REQUIRE_CUDA(cudaStreamEndCapture(test_env()->stream, &graph));
     REQUIRE_CUDA(cudaGraphInstantiate(&instance, graph, 0));
     REQUIRE_CUDA(cudaGraphDestroy(graph));
     defer(destroy_graph, instance);
@@ -62,7 +72,7 @@ static void capture(launch *l)
     REQUIRE_CUDA(
         cudaStreamBeginCapture(test_env()->stream, capture_modes[captures++ % CAPTURE_MODES]));
     launch_now(l);
-    l->prepared = finish_capture();
+    l->prepared = finish_capture(test_env()->stream);
 }
 
 static void launch_graph(launch *l)

@@ -28,10 +28,12 @@ enum {
 };
 extern const enum cudaStreamCaptureMode capture_modes[CAPTURE_MODES];
 
-// Ends the capture on the test's stream. The graph lives until the scope closes.
-cudaGraphExec_t finish_capture(void);
+// Destroys the graph, and gives an instance that lives until the scope closes.
+cudaGraphExec_t instantiate(cudaGraph_t graph);
+cudaGraphExec_t finish_capture(cudaStream_t stream);
 
 // Ends the recording on the environment's stream. It lives until the scope closes.
 rill_recording *finish_recording(const rill_env *env);
+void replay_on_test_stream(const rill_recording *recording);
 
 #endif

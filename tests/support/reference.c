@@ -85,8 +85,8 @@ static answer scan(const job *j, const problem *p)
 {
     const folding f = folding_of(j, p);
     const prefixes all = canonical_scan(&f);
-    return (answer){ .values = converted(j->exclusive ? all.exclusive : all.inclusive,
-                                         job_output(j)),
+    return (answer){ .values =
+                         converted(j->exclusive ? all.exclusive : all.inclusive, job_output(j)),
                      .total = converted(all.total, job_output(j)) };
 }
 
@@ -132,8 +132,9 @@ static answer runs(const job *j, const problem *p)
 answer reference(const job *j, const problem *p)
 {
     static answer (*const loops[])(const job *, const problem *) = {
-        [TRANSFORM] = transform, [REDUCE] = reduce,      [SCAN] = scan,       [SELECT] = select_items,
-        [UNIQUE] = runs,         [REDUCE_BY_KEY] = runs, [RUN_LENGTH] = runs,
+        [TRANSFORM] = transform, [REDUCE] = reduce, [SCAN] = scan,
+        [SELECT] = select_items, [UNIQUE] = runs,   [REDUCE_BY_KEY] = runs,
+        [RUN_LENGTH] = runs,
     };
     return loops[j->primitive](j, p);
 }

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    SLAB_BYTES = 32 << 20,
+    SLAB_BYTES = 64 << 20,
     JUNK = 0x01, // Looks more like a tag or a count than poison does.
 };
 

@@ -1,4 +1,5 @@
-// A trial is the device memory of one launch: what each buffer holds before it, and must hold after.
+// A trial is the device memory of one launch: what each buffer holds before it, and must hold
+// after.
 #ifndef TESTS_TRIAL_H
 #define TESTS_TRIAL_H
 

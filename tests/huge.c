@@ -1,0 +1,172 @@
+// Over 2^32 items, checked in closed form. The CPU target runs the same cases on a few thousand.
+#include "support/harness.h"
+
+#include <inttypes.h>
+
+static u64 huge_count(void)
+{
+    return on_gpu() ? (UINT64_C(1) << 32) + 1000003 : 5003;
+}
+
+// Keeps two numbers in `data`: an index at which `x` was wrong, plus one, and how many indices of
+// a sample were written.
+enum {
+    SAMPLE_EVERY = 1021
+};
+
+static rill_view checker(const char *right)
+{
+    return (rill_view){ .kind = RILL_COMPUTED,
+                        .source = scoped_text("if (!(%s)) data[0] = i + 1;\n"
+                                              "if (i %% %d == 0) atomic_add_u64(&data[1], 1);",
+                                              right, SAMPLE_EVERY) };
+}
+
+static void *verdict(trial *t, const char *name, u64 written)
+{
+    return trial_update(t, name, NUMBERS(u64, 0, 0),
+                        NUMBERS(u64, 0, (written + SAMPLE_EVERY - 1) / SAMPLE_EVERY));
+}
+
+// Value i is 2i + 1, so the first k sum to k * k.
+typedef struct closed_form {
+    form form;
+    const char *key, *keep;                           // Over `i`.
+    const char *keys_out, *values_out, *rejected_out; // Conditions on `x` and `i`.
+    u64 written;
+} closed_form;
+
+static void check_closed_form(const closed_form *c, u64 n)
+{
+    job j = typed_job(c->form, RILL_U64, RILL_U64);
+    trial t = { 0 };
+    rill_bindings bindings = { 0 };
+    rill_args args = { .count = n, .views = &bindings };
+    j.keep = c->keep;
+    if (j.key)
+        j.views.keys = (rill_view){ .kind = RILL_COMPUTED, .source = c->key };
+    if (j.value) {
+        j.views.values.kind = RILL_COUNTING;
+        bindings.values = (rill_binding){ .start = 1, .step = 2 };
+    }
+    if (c->keys_out) {
+        j.views.keys_out = checker(c->keys_out);
+        args.keys_out = verdict(&t, "keys_out", c->written);
+    }
+    if (c->values_out) {
+        j.views.values_out = checker(c->values_out);
+        args.values_out = verdict(&t, "values_out", c->written);
+    }
+    if (c->rejected_out) {
+        j.views.rejected_out = checker(c->rejected_out);
+        args.rejected_out = verdict(&t, "rejected_out", n - c->written);
+        args.rejected_count_out =
+            trial_output(&t, "rejected_count_out", NUMBERS(u64, n - c->written));
+    }
+    if (job_counts_output(&j))
+        args.count_out = trial_output(&t, "count_out", NUMBERS(u64, c->written));
+    if (j.primitive == SCAN && !j.key)
+        args.total_out = trial_output(&t, "total_out", NUMBERS(u64, n * n));
+    if (job_finds_index(&j))
+        args.index_out = trial_output(&t, "index_out", NUMBERS(i64, (i64)n - 1));
+    check_trial(build_tuned_on_gpu(j), &t, args, "closed form");
+}
+
+PATH_TEST(huge, every_primitive_counts_in_64_bits)
+{
+    const u64 n = huge_count();
+    const char *one_repeat = "i - (i > 5)";
+    const closed_form cases[] = {
+        { COPY, .values_out = "x == 2 * i + 1", .written = n },
+        { SUM, .values_out = scoped_text("x == %" PRIu64 "u", n * n), .written = 1 },
+        { ARG_MAX, .values_out = scoped_text("x == %" PRIu64 "u", 2 * n - 1), .written = 1 },
+        { EXCLUSIVE_SCAN, .values_out = "x == i * i", .written = n },
+        { INCLUSIVE_SCAN_BY_KEY, "i > 5", .written = n,
+          .values_out = "x == (i + 1) * (i + 1) - (i > 5 ? 36 : 0)" },
+        { SELECT_UNORDERED, .keep = "i != 5", .values_out = "x % 2 && x != 11", .written = n - 1 },
+        { PARTITION, .keep = "i != 5", .values_out = "x == 2 * (i + (i >= 5)) + 1",
+          .rejected_out = "x == 11", .written = n - 1 },
+        { UNIQUE_PAIRS, one_repeat, .keys_out = "x == i",
+          .values_out = "x == 2 * (i + (i > 5)) + 1", .written = n - 1 },
+        { SUM_BY_KEY, one_repeat, .keys_out = "x == i",
+          .values_out = "x == (i == 5 ? 24 : 2 * (i + (i > 5)) + 1)", .written = n - 1 },
+        { RUN_LENGTHS, "i > 5", .keys_out = "x == i", .written = 2,
+          .values_out = scoped_text("x == (i ? %" PRIu64 "u : 6)", n - 6) },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        check_closed_form(&cases[i], n);
+}
+
+STRUCT_TYPE(
+    counter, struct { u64 *sum; });
+
+PATH_TEST(huge, indices_and_counts_pass_the_32_bit_edges)
+{
+    const u64 n = huge_count();
+    const job for_each = { FOR_EACH, "for-each", .options.state = &counter_type,
+                           .map = "if (i % 1021 == 0) atomic_add_u64(state->sum, i / 1021);" };
+    const u64 last = (n - 1) / 1021;
+    trial t = { 0 };
+    const counter state = { trial_update(&t, "sum", NUMBERS(u64, 0),
+                                         NUMBERS(u64, last * (last + 1) / 2)) };
+    check_trial(build_tuned_on_gpu(for_each), &t, (rill_args){ .count = n, .state = &state },
+                "huge");
+
+    job arg_max = typed_job(ARG_MAX, NULL, RILL_U32),
+        select = typed_job(SELECT_NONZERO, NULL, RILL_U8);
+    arg_max.views.values.kind = RILL_COUNTING;
+    select.views = (rill_views){ .values.kind = RILL_CONSTANT, .values_out.kind = RILL_DISCARD };
+    subject *highest = build_tuned_on_gpu(arg_max), *nonzero = build_tuned_on_gpu(select);
+    const u64 edges[] = { n, INT32_MAX, UINT64_C(1) << 31, UINT32_MAX, UINT64_C(1) << 32 };
+    for (size_t i = 0; i < (on_gpu() ? COUNT_OF(edges) : 1); i++) {
+        const char *label = scoped_text("%" PRIu64 " items", edges[i]);
+        const u64 first_highest = edges[i] > UINT32_MAX ? UINT32_MAX : edges[i] - 1;
+        t = (trial){ 0 };
+        rill_args args = { .count = edges[i],
+                           .index_out =
+                               trial_output(&t, "index_out", NUMBERS(i64, (i64)first_highest)) };
+        check_trial(highest, &t, args, label);
+
+        for (u8 value = 0; value < 2; value++) {
+            t = (trial){ 0 };
+            args = (rill_args){ .count = n,
+                                .live_count = trial_input(&t, "live_count", NUMBERS(u64, edges[i])),
+                                .views = &(rill_bindings){ .values.value = &value },
+                                .count_out =
+                                    trial_output(&t, "count_out", NUMBERS(u64, value * edges[i])) };
+            check_trial(nonzero, &t, args, label);
+        }
+    }
+}
+
+// Plain arrays take the vector path. Each stage also reads what the one before has just written.
+TARGET_TEST(huge, arrays_pass_through_a_pipeline_in_place)
+{
+    job fill = typed_job(COPY, NULL, RILL_U8), sum = typed_job(SUM, NULL, RILL_U8);
+    fill.views.values.kind = RILL_CONSTANT;
+    sum.output = RILL_U64;
+    const job jobs[] = { fill, typed_job(INCLUSIVE_SCAN, NULL, RILL_U8),
+                         typed_job(SELECT_NONZERO, NULL, RILL_U8), sum };
+
+    // The scan leaves 1, 2, ..., 255, 0, 1, ...
+    const u64 n = huge_count(), laps = n / 256, rest = n % 256;
+    u8 *bytes = scoped_device_bytes(n);
+    trial t = { 0 };
+    u64 *kept = trial_output(&t, "kept", NUMBERS(u64, n - laps));
+    void *total = trial_output(&t, "total", NUMBERS(u64, laps * 32640 + rest * (rest + 1) / 2));
+    const rill_args args[] = {
+        { .count = n,
+          .values_out = bytes,
+          .views = &(rill_bindings){ .values.value = &(u8){ 1 } } },
+        { .count = n, .values = bytes, .values_out = bytes },
+        { .count = n, .values = bytes, .values_out = bytes, .count_out = kept },
+        { .count = n, .live_count = kept, .values = bytes, .values_out = total },
+    };
+    rill_op *ops[COUNT_OF(jobs)];
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        ops[i] = build_tuned_on_gpu(jobs[i])->op;
+    trial_reset(&t);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        REQUIRE_OK(rill_launch(ops[i], &args[i], last_error()));
+    trial_verify(&t, "the pipeline");
+}

@@ -1,0 +1,191 @@
+// What operators in C source are given, and what they may use.
+#include "support/harness.h"
+
+#include <math.h>
+
+STRUCT_TYPE(
+    interval, struct { u32 begin, end, broken; });
+STRUCT_TYPE(
+    alarm_bell, struct { u32 *rings; });
+
+// Rings for anything but two intervals that touch, even if the result is then thrown away.
+static const char join_source[] = "interval out = { a.begin, b.end, a.broken | b.broken };\n"
+                                  "if (a.end != b.begin || a.begin > a.end || b.begin >= b.end) {\n"
+                                  "    out.broken = 1;\n"
+                                  "    atomic_add_u32(state->rings, 1);\n"
+                                  "}\n"
+                                  "return out;\n";
+
+static void join_intervals(const rill_type *type, void *out, const void *a, const void *b)
+{
+    (void)type;
+    const interval *left = a, *right = b;
+    *(interval *)out = (interval){ left->begin, right->end, left->end != right->begin };
+}
+
+static void check_silent(subject *s, problem p)
+{
+    trial t = { 0 };
+    const alarm_bell bell = { trial_update(&t, "rings", NUMBERS(u32, 0), NUMBERS(u32, 0)) };
+    p.state = &bell;
+    p.device_count = p.count % 2;
+    p.dead_items = p.device_count ? 100 : 0;
+    check_trial(s, &t, stage(&t, &s->job, &p), scoped_text("%zu items", p.count));
+}
+
+static void check_intervals(job j)
+{
+    static const interval nothing = { 1, 1, 0 };
+    j.combine = join_source;
+    j.serial.combine = join_intervals;
+    j.options.state = &alarm_bell_type;
+    subject *s = build(j);
+    const size_t counts[] = { 0, 1, 2, 37, 64, 65, 1001, 2 * 32 * SMALL_TILE + 2 };
+    for (size_t c = 0; can_launch() && c < COUNT_OF(counts); c++) {
+        problem p = plain_problem(&j, counts[c], c);
+        for (u32 i = 0; i < p.count; i++)
+            *(interval *)item(p.values, i) = (interval){ i + 1, i + 2, 0 };
+        p.initial = j.key ? NULL : &nothing;
+        p.total = j.primitive == SCAN && !j.key;
+        check_silent(s, p);
+    }
+}
+
+PATH_TEST(operators, combine_only_live_neighbours_in_order)
+{
+    const form forms[] = { SUM, EXCLUSIVE_SCAN, INCLUSIVE_SCAN_BY_KEY, SUM_BY_KEY };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        const job j = typed_job(forms[i], RILL_U32, &interval_type);
+        check_intervals(j);
+        check_intervals(with_policy(j, levels));
+        if (on_gpu())
+            check_intervals(with_policy(j, tuned));
+    }
+}
+
+static bool same_third(const rill_type *type, const void *a, const void *b)
+{
+    (void)type;
+    return *(const u32 *)a / 3 == *(const u32 *)b / 3;
+}
+
+static bool is_even(const rill_type *type, const void *x, u64 i)
+{
+    (void)type, (void)i;
+    return *(const u32 *)x % 2 == 0;
+}
+
+PATH_TEST(operators, test_only_live_items)
+{
+    job unique = form_job(UNIQUE_KEYS), select = typed_job(SELECT_NONZERO, NULL, RILL_U32);
+    unique.equal = "if (a == 0 || b != a + 1) atomic_add_u32(state->rings, 1);\n"
+                   "return a / 3 == b / 3;";
+    unique.serial.equal = same_third;
+    select.keep = "if (x != i + 1) atomic_add_u32(state->rings, 1);\n"
+                  "return x % 2 == 0;";
+    select.serial.keep = is_even;
+    unique.options.state = select.options.state = &alarm_bell_type;
+    subject *by_key = build_tuned_on_gpu(unique), *by_value = build_tuned_on_gpu(select);
+
+    const size_t counts[] = { 0, 1, 5, 66, 1001 };
+    for (size_t c = 0; can_launch() && c < COUNT_OF(counts); c++) {
+        const column rows = sequence(RILL_U32, counts[c], 1, 1);
+        check_silent(by_key, (problem){ .count = rows.count, .keys = rows });
+        check_silent(by_value, (problem){ .count = rows.count, .values = rows });
+    }
+}
+
+STRUCT_TYPE(
+    matrix, struct { u32 a, b, c, d; });
+
+static void multiply(const rill_type *type, void *out, const void *a, const void *b)
+{
+    (void)type;
+    const matrix m = *(const matrix *)a, n = *(const matrix *)b;
+    *(matrix *)out = (matrix){ m.a * n.a + m.b * n.c, m.a * n.b + m.b * n.d, m.c * n.a + m.d * n.c,
+                               m.c * n.b + m.d * n.d };
+}
+
+STRUCT_TYPE(
+    ranked, struct { i32 value, index; });
+
+static void keep_larger(const rill_type *type, void *out, const void *a, const void *b)
+{
+    (void)type;
+    const ranked *left = a, *right = b;
+    *(ranked *)out = right->value > left->value ? *right : *left;
+}
+
+PATH_TEST(operators, need_not_commute)
+{
+    job j = typed_job(INCLUSIVE_SCAN, NULL, &matrix_type);
+    j.options.source = "static inline matrix times(matrix m, matrix n)\n"
+                       "{\n"
+                       "    matrix out = { m.a * n.a + m.b * n.c, m.a * n.b + m.b * n.d,\n"
+                       "                   m.c * n.a + m.d * n.c, m.c * n.b + m.d * n.d };\n"
+                       "    return out;\n"
+                       "}\n";
+    j.combine = "times(a, b)";
+    j.serial.combine = multiply;
+    const matrix shears[] = { { 1, 1, 0, 1 }, { 1, 0, 1, 1 } };
+    const matrix products[] = { { 1, 1, 0, 1 }, { 2, 1, 1, 1 } };
+    subject *s = build_tuned_on_gpu(j);
+    check_known(s, (problem){ .values = column_of(&matrix_type, 2, shears) },
+                (answer){ .values = column_of(&matrix_type, 2, products) });
+    const column many = zero_column(&matrix_type, 5000);
+    for (size_t i = 0; i < many.count; i++)
+        *(matrix *)item(many, i) = shears[i % 3 % 2];
+    check_problem(s, &(problem){ .count = many.count, .values = many });
+
+    j = typed_job(SUM, NULL, &ranked_type);
+    j.combine = "b.value > a.value ? b : a";
+    j.serial.combine = keep_larger;
+    const column values = zero_column(&ranked_type, 1000);
+    for (i32 i = 0; i < 1000; i++)
+        *(ranked *)item(values, (size_t)i) = (ranked){ i > 0, i };
+    check_known(build_tuned_on_gpu(j),
+                (problem){ .values = values, .initial = &(ranked){ -1, -1 } },
+                (answer){ .values = column_of(&ranked_type, 1, &(ranked){ 1, 1 }) });
+}
+
+// Too large for a kernel's parameters, together with the rest.
+STRUCT_TYPE(
+    table, struct { u32 entries[4096]; });
+
+PATH_TEST(operators, read_the_state_of_their_own_launch)
+{
+    job j = typed_job(COPY, NULL, RILL_U32);
+    j.map = "state->entries[x]";
+    j.options.state = &table_type;
+    subject *s = build(j);
+    u64 seed = 0;
+    for (int round = 0; round < 2; round++) {
+        const column entries = random_column(RILL_U32, 4096, &seed);
+        trial t = { 0 };
+        const rill_args args = {
+            .count = entries.count,
+            .values = trial_input(&t, "values", sequence(RILL_U32, entries.count, 0, 1)),
+            .values_out = trial_output(&t, "values_out", entries),
+            .state = entries.items,
+        };
+        check_trial(s, &t, args, "a table in the state");
+    }
+}
+
+static void use_the_prelude(void *out, const void *x, u64 i)
+{
+    const f32 root = sqrtf(fabsf(*(const f32 *)x));
+    *(f64 *)out = fmaf(root, root, 1) + (f64)(i < 9 ? i : 9) + sizeof(f32);
+}
+
+PATH_TEST(operators, get_one_language_from_any_editor)
+{
+    job j = form_job(COPY);
+    j.output = RILL_F64;
+    j.options.source = "\xef\xbb\xbf#define CAP \\\r\n    9\r\n// No newline at the end.";
+    j.map = "const f32 root = sqrt(fabs(x));\r\n"
+            "const uint64_t capped = min(i, (u64)CAP);\r\n"
+            "return fma(root, root, 1.0f) + (f64)capped + sizeof(sqrt(x)); // A comment.";
+    j.serial.map = use_the_prelude;
+    check_job(j);
+}

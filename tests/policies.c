@@ -1,0 +1,88 @@
+// Every policy gives the reference's bits, so all give the same.
+#include "support/harness.h"
+
+#include <string.h>
+
+PATH_TEST(policies, no_tile_shape_changes_a_bit)
+{
+    const struct {
+        form form;
+        rill_policy policy;
+    } cases[] = {
+        { COPY, { .tiles = { .threads = 64, .items = 8, .max_blocks = 1 } } },
+        { SUM, { .tiles = { .threads = 1024, .items = 1 } } },
+        { SUM, { .tiles = { .threads = 64, .items = 32, .max_blocks = 3 } } },
+        { INCLUSIVE_SCAN, { .tiles = { .threads = 32, .items = 32, .prefetch_kib = 1 } } },
+        { EXCLUSIVE_SCAN, { .tiles = { .threads = 1024, .items = 1, .prefetch_kib = -1 } } },
+        { EXCLUSIVE_SCAN_BY_KEY, { .tiles = { .threads = 64, .items = 8, .max_blocks = 1 } } },
+        { SELECT_UNORDERED, { .tiles = { .threads = 128, .items = 4 } } },
+        { UNIQUE_PAIRS, { .tiles = { .threads = 256, .items = 1 } } },
+        { SUM_BY_KEY, { RILL_TILES, .tiles = { .threads = 128, .items = 4, .max_blocks = 2 } } },
+        { SUM_BY_KEY, { RILL_LEVELS, .levels.threads = 32 } },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        subject *s = build(with_policy(form_job(cases[i].form), cases[i].policy));
+        check_sizes(s, (on_gpu() ? 70 : 5) * tile_size(s, 1) + 7);
+    }
+}
+
+// The other targets run every form as tuned.
+CPU_TEST(policies, tuned_ones_give_the_same_bits)
+{
+    const form forms[] = { COPY, SUM, INCLUSIVE_SCAN, PARTITION, SUM_BY_KEY };
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        check_tuned(form_job(forms[i]), 40009);
+}
+
+CPU_TEST(policies, plans_report_overrides_and_can_be_fed_back)
+{
+    const job tiled = form_job(INCLUSIVE_SCAN), levelled = with_policy(tiled, levels);
+    const rill_plan_info tiles = plan_of(build(tiled)->op, 100000);
+    cr_expect(tiles.policy.algorithm == RILL_TILES && tiles.launches == 1);
+    cr_expect(tiles.policy.tiles.threads == small_tiles.tiles.threads);
+    cr_expect(tiles.policy.tiles.items == small_tiles.tiles.items);
+    cr_expect(strstr(tiles.text, "scan") != NULL, "%s", tiles.text);
+
+    const rill_plan_info tree = plan_of(build(levelled)->op, 100000);
+    cr_expect(tree.policy.algorithm == RILL_LEVELS && tree.policy.levels.threads >= 32);
+    cr_expect(tree.launches > 1 && tree.scratch_bytes > 0);
+
+    const rill_plan_info *const plans[] = { &tiles, &tree };
+    for (size_t i = 0; i < COUNT_OF(plans); i++)
+        cr_expect_str_eq(plan_of(build(with_policy(tiled, plans[i]->policy))->op, 100000).text,
+                         plans[i]->text);
+}
+
+static void check_memory_needs(const subject *s, size_t item_bytes)
+{
+    const u64 counts[] = { 0,
+                           1,
+                           1000,
+                           1 << 14,
+                           1 << 17,
+                           1 << 20,
+                           1 << 24,
+                           INT32_MAX - 100,
+                           INT32_MAX - 10,
+                           INT32_MAX,
+                           UINT32_MAX,
+                           UINT64_C(1) << 32,
+                           RILL_MAX_COUNT };
+    size_t scratch_before = 0;
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        const rill_plan_info plan = plan_of(s->op, counts[i]);
+        cr_expect(plan.scratch_bytes >= scratch_before, "%s: scratch shrinks: %s", s->name,
+                  plan.text);
+        cr_expect(plan.scratch_bytes + plan.state_bytes < counts[i] * item_bytes / 100 + 65536,
+                  "%s needs over 1%% of its input: %s", s->name, plan.text);
+        scratch_before = plan.scratch_bytes;
+    }
+}
+
+NVRTC_TEST(policies, tuned_plans_need_little_memory_at_any_count)
+{
+    for (form f = 0; f < FORMS; f++) {
+        const job j = with_policy(form_job(f), tuned);
+        check_memory_needs(build(j), (j.key ? j.key->size : 0) + (j.value ? j.value->size : 0));
+    }
+}

@@ -1,0 +1,65 @@
+// Struct items: odd sizes, strict alignment, and items too large for a tile.
+#include "support/harness.h"
+
+STRUCT_TYPE(
+    triple, struct { u8 bytes[3]; });
+STRUCT_TYPE(
+    record, struct { u32 words[5]; });
+STRUCT_TYPE(
+    aligned, struct __attribute__((aligned(32))) { f64 parts[4]; });
+STRUCT_TYPE(
+    cache_line, struct { u64 words[16]; });
+STRUCT_TYPE(
+    wide_key, struct {
+        int a;
+        char c[500];
+    });
+STRUCT_TYPE(
+    page, struct { u32 words[1024]; });
+STRUCT_TYPE(
+    largest, struct __attribute__((aligned(256))) { u8 bytes[16384]; });
+
+PATH_TEST(structs, small_ones_work_in_tiles)
+{
+    check_job(typed_job(SUM, NULL, &record_type));
+    check_job(typed_job(INCLUSIVE_SCAN, NULL, &triple_type));
+    check_job(typed_job(EXCLUSIVE_SCAN_BY_KEY, &triple_type, &aligned_type));
+    check_job(typed_job(PARTITION, NULL, &triple_type));
+    check_job(typed_job(UNIQUE_PAIRS, &aligned_type, &record_type));
+    check_job(typed_job(SUM_BY_KEY, &record_type, &triple_type));
+}
+
+// Leaves the choice of algorithm to rill.
+static void check_large(form f, const rill_type *key, const rill_type *value, size_t count)
+{
+    const scope one_job = scope_open();
+    job j = with_policy(typed_job(f, key, value), tuned);
+    j.options.max_count = 3 * count;
+    subject *s = build(j);
+    check_random(s, 0);
+    check_random(s, 1);
+    check_random(s, count / 5);
+    problem p = plain_problem(&j, count, 1);
+    p.in_place = true;
+    check_problem(s, &p);
+    scope_close(one_job);
+}
+
+PATH_TEST(structs, large_ones_shrink_the_tile)
+{
+    check_large(EXCLUSIVE_SCAN, NULL, &cache_line_type, 1000);
+    check_large(UNIQUE_PAIRS, &wide_key_type, RILL_I32, 1000);
+    check_large(RUN_LENGTHS, &wide_key_type, NULL, 1000);
+}
+
+PATH_TEST(structs, pages_work_in_every_family)
+{
+    const form forms[] = { COPY, SUM, INCLUSIVE_SCAN, PARTITION, UNIQUE_PAIRS, SUM_BY_KEY };
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        check_large(forms[i], &page_type, &page_type, 300);
+}
+
+PATH_TEST(structs, the_largest_allowed_works)
+{
+    check_large(SELECT_FLAGGED, NULL, &largest_type, 100);
+}

@@ -1,0 +1,76 @@
+#include "support/harness.h"
+
+STRUCT_TYPE(
+    point, struct { i16 x, y, z; });
+
+static void make_point(void *out, const void *x, u64 i)
+{
+    const u8 byte = *(const u8 *)x;
+    *(point *)out = (point){ byte, (i16)i, (i16)-byte };
+}
+
+static void multiply_then_add(void *out, const void *x, u64 i)
+{
+    const volatile f32 product = *(const f32 *)x * 1.1F;
+    *(f32 *)out = product + (f32)i;
+}
+
+PATH_TEST(transform, copies_and_maps)
+{
+    check_form(COPY);
+
+    job j = typed_job(COPY, NULL, RILL_U8);
+    j.output = &point_type;
+    j.map = "point p; p.x = x; p.y = (i16)i; p.z = (i16)-x; return p;";
+    j.serial.map = make_point;
+    check_job(j);
+
+    j = form_job(COPY);
+    j.name = "unfused multiply-add";
+    j.map = "x * 1.1f + (f32)i";
+    j.serial.map = multiply_then_add;
+    check_job(j);
+}
+
+STRUCT_TYPE(
+    tally, struct {
+        u32 *visits;
+        u64 *sum;
+    });
+
+static void check_visits(subject *s, size_t count, size_t dead_items)
+{
+    trial t = { 0 };
+    const size_t capacity = count + dead_items;
+    const column visits = zero_column(RILL_U32, capacity);
+    for (size_t i = 0; i < count; i++)
+        *(u32 *)item(visits, i) = 1;
+    const tally state = {
+        trial_update(&t, "visits", zero_column(RILL_U32, capacity), visits),
+        trial_update(&t, "sum", NUMBERS(u64, 0), NUMBERS(u64, count * count)),
+    };
+    rill_args args = { .count = capacity, .state = &state };
+    if (s->job.value)
+        args.values = trial_input(&t, "values", sequence(RILL_U32, capacity, 1, 2));
+    if (dead_items)
+        args.live_count = trial_input(&t, "live_count", NUMBERS(u64, count));
+    check_trial(s, &t, args, scoped_text("%zu of %zu items", count, capacity));
+}
+
+PATH_TEST(transform, for_each_visits_each_live_item_once)
+{
+    const job jobs[] = {
+        { FOR_EACH, "for-each", .value = RILL_U32, .options.state = &tally_type,
+          .map = "atomic_add_u32(&state->visits[i], 1); atomic_add_u64(state->sum, x);" },
+        { FOR_EACH, "for-each over indices", .options.state = &tally_type,
+          .map = "atomic_add_u32(&state->visits[i], 1); atomic_add_u64(state->sum, 2 * i + 1);" },
+    };
+    const size_t counts[] = { 0, 1, 63, 64, 65, 20011 };
+    for (size_t j = 0; j < COUNT_OF(jobs); j++) {
+        subject *s = build_tuned_on_gpu(jobs[j]);
+        for (size_t c = 0; c < COUNT_OF(counts); c++) {
+            check_visits(s, counts[c], 0);
+            check_visits(s, counts[c], 300);
+        }
+    }
+}

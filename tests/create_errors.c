@@ -113,7 +113,7 @@ CPU_TEST(create_errors, limits)
         { "16384", { TRANSFORM, .value = &large } },
         { "256", { TRANSFORM, .value = &strict } },
         { "1048576", { TRANSFORM, F32, .options.source = source } },
-        { "1099511627776", { TRANSFORM, F32, .options.max_count = RILL_MAX_COUNT + 1 } },
+        { "2^40", { TRANSFORM, F32, .options.max_count = RILL_MAX_COUNT + 1 } },
         { "32",
           { TRANSFORM, .value = &pair_type,
             .views.values = { RILL_ZIP, .columns = columns, .column_count = COUNT_OF(columns) } } },

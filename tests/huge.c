@@ -103,7 +103,7 @@ STRUCT_TYPE(
 PATH_TEST(huge, indices_and_counts_pass_the_32_bit_edges)
 {
     const u64 n = huge_count();
-    const job for_each = { FOR_EACH, "for-each", .options.state = &counter_type,
+    const job for_each = { FOR_EACH, .name = "for-each", .options.state = &counter_type,
                            .map = "if (i % 1021 == 0) atomic_add_u64(state->sum, i / 1021);" };
     const u64 last = (n - 1) / 1021;
     trial t = { 0 };

@@ -137,7 +137,7 @@ CPU_TEST(launch_errors, counts_and_scratch)
 {
     attempt scan = attempt_at(scan_using(SCRATCHY));
     scan.args.count = RILL_MAX_COUNT + 1;
-    expect_refused(&scan, RILL_LIMIT_EXCEEDED, "1099511627776");
+    expect_refused(&scan, RILL_LIMIT_EXCEEDED, "2^40");
     const size_t needed = plan_of(scan.op, COUNT).scratch_bytes;
     scan.args.scratch = scoped_device_bytes(needed);
     REFUSES(scan, scratch_size, needed - 1);

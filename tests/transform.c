@@ -60,9 +60,9 @@ static void check_visits(subject *s, size_t count, size_t dead_items)
 PATH_TEST(transform, for_each_visits_each_live_item_once)
 {
     const job jobs[] = {
-        { FOR_EACH, "for-each", .value = RILL_U32, .options.state = &tally_type,
+        { FOR_EACH, .name = "for-each", .value = RILL_U32, .options.state = &tally_type,
           .map = "atomic_add_u32(&state->visits[i], 1); atomic_add_u64(state->sum, x);" },
-        { FOR_EACH, "for-each over indices", .options.state = &tally_type,
+        { FOR_EACH, .name = "for-each over indices", .options.state = &tally_type,
           .map = "atomic_add_u32(&state->visits[i], 1); atomic_add_u64(state->sum, 2 * i + 1);" },
     };
     const size_t counts[] = { 0, 1, 63, 64, 65, 20011 };

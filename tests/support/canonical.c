@@ -47,7 +47,7 @@ column canonical_reduce(const folding *f)
     // Leaving out the halves past the end nests the blocks to the right.
     for (size_t top = b.depth; top > 0; top--) {
         void *left = top > 1 ? item(b.values, top - 2) : result.items;
-        join(f, left, left, item(b.values, top - 1));
+        f->combine(f->items.type, left, left, item(b.values, top - 1));
     }
     return result;
 }

@@ -14,22 +14,23 @@ static bool keep_most_positives(const rill_type *type, const void *x, u64 i)
 #define VALUES .value = RILL_F32
 
 static const job jobs[FORMS] = {
-    [COPY] = { TRANSFORM, "transform", VALUES },
-    [SUM] = { REDUCE, "reduce", VALUES },
-    [ARG_MAX] = { REDUCE, "arg-max", VALUES, .combine = RILL_ARG_MAX },
-    [INCLUSIVE_SCAN] = { SCAN, "inclusive scan", VALUES },
-    [EXCLUSIVE_SCAN] = { SCAN, "exclusive scan", VALUES, .exclusive = true },
-    [INCLUSIVE_SCAN_BY_KEY] = { SCAN, "inclusive scan-by-key", KEYS, VALUES },
-    [EXCLUSIVE_SCAN_BY_KEY] = { SCAN, "exclusive scan-by-key", KEYS, VALUES, .exclusive = true },
-    [SELECT_NONZERO] = { SELECT, "select", VALUES },
-    [SELECT_FLAGGED] = { SELECT, "select by flags", VALUES, .flag = RILL_U8 },
-    [SELECT_UNORDERED] = { SELECT, "unordered select", VALUES, .unordered = true },
-    [PARTITION] = { SELECT, "partition", VALUES, .partition = true,
+    [COPY] = { TRANSFORM, .name = "transform", VALUES },
+    [SUM] = { REDUCE, .name = "reduce", VALUES },
+    [ARG_MAX] = { REDUCE, .name = "arg-max", VALUES, .combine = RILL_ARG_MAX },
+    [INCLUSIVE_SCAN] = { SCAN, .name = "inclusive scan", VALUES },
+    [EXCLUSIVE_SCAN] = { SCAN, .name = "exclusive scan", VALUES, .exclusive = true },
+    [INCLUSIVE_SCAN_BY_KEY] = { SCAN, .name = "inclusive scan-by-key", KEYS, VALUES },
+    [EXCLUSIVE_SCAN_BY_KEY] = { SCAN, .name = "exclusive scan-by-key", KEYS, VALUES,
+                                .exclusive = true },
+    [SELECT_NONZERO] = { SELECT, .name = "select", VALUES },
+    [SELECT_FLAGGED] = { SELECT, .name = "select by flags", VALUES, .flag = RILL_U8 },
+    [SELECT_UNORDERED] = { SELECT, .name = "unordered select", VALUES, .unordered = true },
+    [PARTITION] = { SELECT, .name = "partition", VALUES, .partition = true,
                     .keep = "(x > 0) != (i % 7 == 3)", .serial.keep = keep_most_positives },
-    [UNIQUE_KEYS] = { UNIQUE, "unique", KEYS },
-    [UNIQUE_PAIRS] = { UNIQUE, "unique-by-key", KEYS, VALUES },
-    [SUM_BY_KEY] = { REDUCE_BY_KEY, "reduce-by-key", KEYS, VALUES },
-    [RUN_LENGTHS] = { RUN_LENGTH, "run-length", KEYS },
+    [UNIQUE_KEYS] = { UNIQUE, .name = "unique", KEYS },
+    [UNIQUE_PAIRS] = { UNIQUE, .name = "unique-by-key", KEYS, VALUES },
+    [SUM_BY_KEY] = { REDUCE_BY_KEY, .name = "reduce-by-key", KEYS, VALUES },
+    [RUN_LENGTHS] = { RUN_LENGTH, .name = "run-length", KEYS },
 };
 
 job with_policy(job j, rill_policy policy)

@@ -21,10 +21,10 @@ typedef enum primitive {
 // for-each's `body`.
 typedef struct job {
     primitive primitive;
+    bool exclusive, partition, unordered;
     const char *name;
     const rill_type *key, *value, *flag, *output, *accumulator;
     const char *map, *combine, *equal, *keep;
-    bool exclusive, partition, unordered;
     rill_views views;
     rill_options options;
     // What the reference runs in place of each operator that is given as source.

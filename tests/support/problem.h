@@ -9,12 +9,10 @@ typedef struct problem {
     size_t count;               // Of live items.
     column keys, values, flags; // As the operation sees them, after their views.
     const void *initial, *state;
-    bool total;
-
-    bool device_count;
     size_t dead_items; // With a device count: poisoned items between it and the capacity.
     u64 excess_count;  // With a device count and no dead items: how far it is above the capacity.
     size_t out_capacity, rejected_capacity;
+    bool device_count, total;
     bool no_counts;  // Leaves out the optional counts, and arg-min's and arg-max's optional value.
     bool own_flag;   // Overflow goes to the operation's flag.
     bool in_place;   // Ignored where the job does not allow it.

@@ -15,12 +15,12 @@ static struct cleanup *newest;
 
 scope scope_open(void)
 {
-    return newest;
+    return (scope){ newest };
 }
 
 void scope_close(scope opened)
 {
-    while (newest != opened) {
+    while (newest != opened.newest) {
         struct cleanup *done = newest;
         newest = done->older;
         done->release(done->thing);

@@ -5,7 +5,9 @@
 
 #include <stddef.h>
 
-typedef struct cleanup *scope;
+typedef struct scope {
+    const struct cleanup *newest;
+} scope;
 
 scope scope_open(void);
 void scope_close(scope opened);

@@ -1,5 +1,5 @@
-// A first-fit memory resource over the caller's buffer. A released piece stays listed, with a fence,
-// until the work that may still use it is done.
+// A first-fit memory resource over the caller's buffer. A released piece stays listed, with a
+// fence, until the work that may still use it is done.
 #include "env/fail.h"
 #include "env/target.h"
 

@@ -4,9 +4,14 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
+#include <xxhash.h>
 
-enum { KIB = 1024, MOST_MULTIPROCESSORS = 1024 };
+enum {
+    KIB = 1024,
+    MOST_MULTIPROCESSORS = 1024
+};
 
 // From the table of compute capabilities in the CUDA programming guide.
 static const struct {
@@ -70,6 +75,13 @@ static rill_status find_target(rill_context *context, rill_error *err)
     }
     return rill_refuse(err, "target.kind is %d, expected RILL_CUDA, RILL_CPU or RILL_COMPILE_ONLY",
                        (int)target->kind);
+}
+
+uint64_t rill_digest_texts(uint64_t digest, const char *const *texts, size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        digest = XXH3_64bits_withSeed(texts[k], strlen(texts[k]), digest);
+    return digest;
 }
 
 rill_status rill_resolve(const rill_env *env, rill_context *out, rill_error *err)

@@ -14,6 +14,15 @@ void rill_set_error(rill_error *err, rill_status status, const char *format, ...
     err->status = status;
 }
 
+rill_status rill_blame(const char *subject, rill_status status, rill_error *err)
+{
+    if (status != RILL_OK && err && subject) {
+        const rill_error cause = *err;
+        rill_set_error(err, status, "%s: %s", subject, cause.message);
+    }
+    return status;
+}
+
 const char *rill_status_name(rill_status status)
 {
     static const char *const names[] = {

@@ -47,15 +47,17 @@ static rill_status fill_block(rill_block *block, bool zeroed, rill_error *err)
     return status;
 }
 
-rill_status rill_block_take(const rill_context *context, const rill_stream_state *state, size_t size,
-                            bool zeroed, rill_block **out, rill_error *err)
+rill_status rill_block_take(const rill_context *context, const rill_stream_state *state,
+                            size_t size, bool zeroed, rill_block **out, rill_error *err)
 {
     rill_block *block = malloc(sizeof *block);
     if (!block)
         return rill_no_host_memory(err);
-    *block = (rill_block){
-        .context = *context, .owner = *state, .stream = context->env.stream, .size = size, .sharers = 1
-    };
+    *block = (rill_block){ .context = *context,
+                           .owner = *state,
+                           .stream = context->env.stream,
+                           .size = size,
+                           .sharers = 1 };
     const rill_scope scope = context->runtime->enter(context->facts.device);
     const rill_status status = fill_block(block, zeroed, err);
     context->runtime->leave(scope);
@@ -121,7 +123,8 @@ rill_block *rill_reuse_scratch(const rill_context *context, const rill_stream_st
     rill_block *block = NULL;
     void *last_user = NULL;
     pthread_mutex_lock(&lists_lock);
-    LIST_FOREACH (block, &held, link) {
+    LIST_FOREACH(block, &held, link)
+    {
         if (block->last_user && block->owner.id == capture->id && block->size >= size &&
             block->context.runtime == context->runtime &&
             block->context.env.memory == context->env.memory &&
@@ -169,7 +172,7 @@ rill_status rill_tie_to_graph(const rill_context *context, const rill_stream_sta
 
 // With no `context`, takes every queued block.
 static void take_queued(const rill_context *context, const rill_stream_state *state,
-                                      struct block_list *taken)
+                        struct block_list *taken)
 {
     pthread_mutex_lock(&lists_lock);
     for (rill_block *block = LIST_FIRST(&queued), *next = NULL; block; block = next) {
@@ -219,8 +222,8 @@ static size_t bytes_of(const struct block_list *list, const rill_memory *memory)
 {
     size_t bytes = 0;
     const rill_block *block = NULL;
-    LIST_FOREACH (block, list, link)
-        bytes += !memory || block->context.env.memory == memory ? block->size : 0;
+    LIST_FOREACH(block, list, link)
+    bytes += !memory || block->context.env.memory == memory ? block->size : 0;
     return bytes;
 }
 

@@ -12,8 +12,8 @@
 typedef struct rill_block rill_block;
 
 // Takes a block for the context's stream, or for graphs if `state` says that it is capturing.
-rill_status rill_block_take(const rill_context *context, const rill_stream_state *state, size_t size,
-                            bool zeroed, rill_block **out, rill_error *err);
+rill_status rill_block_take(const rill_context *context, const rill_stream_state *state,
+                            size_t size, bool zeroed, rill_block **out, rill_error *err);
 
 // NULL and 0 for no block.
 void *rill_block_data(const rill_block *block);

@@ -76,8 +76,9 @@ static rill_status resolve_recorder(const rill_env *env, bool recording, rill_co
     rill_stream_state state;
     status = context->runtime->inspect(context->env.stream, &state, err);
     if (status == RILL_OK && state.capturing != recording)
-        return rill_refuse(err, recording ? "stream is not recording; call rill_record_begin() first"
-                                          : "stream is already recording");
+        return rill_refuse(err, recording
+                                    ? "stream is not recording; call rill_record_begin() first"
+                                    : "stream is already recording");
     // A capture that CUDA has invalidated must still be ended.
     return recording ? RILL_OK : status;
 }

@@ -2,16 +2,16 @@
 #ifndef RILL_ENV_TARGET_H
 #define RILL_ENV_TARGET_H
 
+#include "env/integers.h"
+
 #include <rill/memory.h>
 #include <rill/stream.h>
-#include <stdio.h>
 
-enum { RILL_BLOCK_ALIGNMENT = 256, RILL_MAX_DEVICES = 64, RILL_MAX_PARAMS_BYTES = 4096 };
-
-static inline uint64_t rill_round_up(uint64_t x, uint64_t unit)
-{
-    return (x + unit - 1) / unit * unit;
-}
+enum {
+    RILL_BLOCK_ALIGNMENT = 256,
+    RILL_MAX_DEVICES = 64,
+    RILL_MAX_PARAMS_BYTES = 4096
+};
 
 // Owned by whoever holds it, and released with free().
 typedef struct {
@@ -19,14 +19,17 @@ typedef struct {
     size_t size;
 } rill_bytes;
 
+// Folds texts into a digest.
+uint64_t rill_digest_texts(uint64_t digest, const char *const *texts, size_t count);
+
 typedef struct {
     uint32_t architecture;
     bool fast_math;
 } rill_compile_options;
 
 typedef struct {
-    // Names the compiler, its version and its flags, for cache keys.
-    void (*identify)(const rill_compile_options *options, FILE *out);
+    // Of the compiler, its version and its flags, for cache keys.
+    uint64_t (*digest)(const rill_compile_options *options);
     rill_status (*compile)(const rill_compile_options *options, const rill_bytes *source,
                            rill_bytes *image, rill_error *err);
 } rill_compiler;

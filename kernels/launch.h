@@ -45,7 +45,7 @@ DEVICE u64 rl_begin(const rl_params *p)
     return rl_live_count(p);
 }
 
-#if TAIL_IN_SCRATCH
+#if RL_TAIL_IN_SCRATCH
 // Values too large for one launch's parameters reach scratch a launch's worth at a time.
 KERNEL(rl_upload)
 {

@@ -95,7 +95,8 @@ DEVICE void rl_read_level(const rl_params *p, const rl_place *tile, u32 level, b
     const bool is_earlier = lane < place;
     rl_summary sibling = *own;
     if (is_earlier)
-        rl_await_summary(p, tile->tag, rl_summary_index(tile, level, node - place + lane), &sibling);
+        rl_await_summary(p, tile->tag, rl_summary_index(tile, level, node - place + lane),
+                         &sibling);
 
 #if COMPACTS
     const u64 marked = rl_warp_sum_wide(is_earlier ? sibling.marked : 0);
@@ -126,8 +127,8 @@ DEVICE void rl_read_level(const rl_params *p, const rl_place *tile, u32 level, b
 #endif
 }
 
-// All threads call, with the tile's summary in the last lane of warp 0. `earlier` is ready after the
-// next barrier. The last tile posts nothing, so no summary ever covers dead items.
+// All threads call, with the tile's summary in the last lane of warp 0. `earlier` is ready after
+// the next barrier. The last tile posts nothing, so no summary ever covers dead items.
 DEVICE void rl_look_back(const rl_params *p, const rl_place *tile, rl_summary own,
                          rl_earlier *earlier)
 {

@@ -119,10 +119,10 @@ DEVICE void rl_admit_next_kernel(void)
 DEVICE void rl_start_copy(void *shared, const void *global, u32 bytes)
 {
 #if __CUDA_ARCH__ >= 800
-    asm volatile(
-        "cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"((u32)__cvta_generic_to_shared(shared)),
-        "l"(global), "r"(bytes)
-        : "memory");
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(
+                     (u32)__cvta_generic_to_shared(shared)),
+                 "l"(global), "r"(bytes)
+                 : "memory");
 #else
     if (bytes == sizeof(rl_chunk))
         *(rl_chunk *)shared = *(const rl_chunk *)global;

@@ -1,5 +1,5 @@
-// The prefix engine in one launch. Scan, select, unique, run-length and the by-key operations differ
-// only in whether items are marked, summed, and compacted by their marks.
+// The prefix engine in one launch. Scan, select, unique, run-length and the by-key operations
+// differ only in whether items are marked, summed, and compacted by their marks.
 
 #define MARKS (MARKS_HEADS || COMPACTS)
 
@@ -75,7 +75,8 @@ DEVICE void rl_list_tile(const rl_params *p, rl_shared *shared, const rl_share *
     rl_list_row(shared, row->marks, row->marked_upto);
     if (PARTITIONS && row->live > 0) {
         const u32 rejected_upto = rl_thread() * ITEMS + row->live - row->marked_upto;
-        rl_list_row(shared, ~row->marks & rl_bit_range(0, row->live), share->marked + rejected_upto);
+        rl_list_row(shared, ~row->marks & rl_bit_range(0, row->live),
+                    share->marked + rejected_upto);
     }
     if (rl_thread() == THREADS - 1) {
 #if NEEDS_NEXT_KEY

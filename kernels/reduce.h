@@ -156,7 +156,8 @@ DEVICE rl_partial rl_join_blocks(const rl_params *p, rl_shared *shared, u64 tag,
         for (u32 k = 0; k < RL_GATHERED; k++) {
             nodes[k] = rl_padding_partial();
             if (k < live)
-                posted &= rl_peek_partial(p, tag, (u64)(first + k) * PARTIAL_WORDS, &nodes[k], &flag);
+                posted &=
+                    rl_peek_partial(p, tag, (u64)(first + k) * PARTIAL_WORDS, &nodes[k], &flag);
         }
         if (posted)
             break;

@@ -20,7 +20,8 @@ DEVICE u32 rl_round_offset(u32 round, u32 size, u32 pitch)
 {
     if (THREADS % max(ITEMS * size / 16, 1U) != 0)
         return rl_chunk_offset(round * THREADS + rl_thread(), size, pitch);
-    return rl_chunk_offset(rl_thread(), size, pitch) + rl_chunk_offset(round * THREADS, size, pitch);
+    return rl_chunk_offset(rl_thread(), size, pitch) +
+           rl_chunk_offset(round * THREADS, size, pitch);
 }
 
 DEVICE bool rl_moves_in_chunks(const void *array, u32 size)

@@ -1,4 +1,5 @@
-// The canonical order across the lanes of a warp. `heads` has a bit for each lane that holds a head.
+// The canonical order across the lanes of a warp. `heads` has a bit for each lane that holds a
+// head.
 
 DEVICE bool rl_has_head(u32 heads, u32 first, u32 size)
 {

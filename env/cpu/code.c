@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -48,14 +49,13 @@ static const char *compiler_name(void)
     return name && *name ? name : "cc";
 }
 
-static void identify(const rill_compile_options *options, FILE *out)
+static uint64_t digest(const rill_compile_options *options)
 {
     (void)options;
     struct utsname host = { 0 };
     (void)uname(&host);
-    (void)fprintf(out, "%s %s", host.machine, compiler_name());
-    for (size_t k = 0; k < COUNT_OF(flags); k++)
-        (void)fprintf(out, " %s", flags[k]);
+    const char *const names[] = { host.machine, compiler_name() };
+    return rill_digest_texts(rill_digest_texts(0, names, COUNT_OF(names)), flags, COUNT_OF(flags));
 }
 
 static rill_status make_temporary(temporary *file, const rill_bytes *contents, rill_error *err)
@@ -66,16 +66,16 @@ static rill_status make_temporary(temporary *file, const rill_bytes *contents, r
     if (rill_write_new_file(file->path, contents, contents ? 1 : 0))
         return RILL_OK;
     file->path[0] = '\0';
-    return rill_fail(err, RILL_TARGET_FAILED, "the CPU target cannot write a file in %s: %s", folder,
-                     strerror(errno));
+    return rill_fail(err, RILL_TARGET_FAILED, "the CPU target cannot write a file in %s: %s",
+                     folder, strerror(errno));
 }
 
 // Returns an errno value. `*exit_status` is as from waitpid().
 static int run_compiler(const temporary *source, const temporary *object, const temporary *log,
                         int *exit_status)
 {
-    const char *arguments[COUNT_OF(flags) + 7] = { compiler_name(), "-xc", "-",
-                                                   "-o",            object->path, "-lm" };
+    const char *arguments[COUNT_OF(flags) + 7] = { compiler_name(), "-xc", "-", "-o",
+                                                   object->path,    "-lm" };
     memcpy(&arguments[6], flags, sizeof flags);
     posix_spawn_file_actions_t files;
     int error = posix_spawn_file_actions_init(&files);
@@ -98,7 +98,12 @@ static rill_status compile(const rill_compile_options *options, const rill_bytes
                            rill_bytes *image, rill_error *err)
 {
     (void)options;
-    enum { SOURCE, OBJECT, LOG, FILES };
+    enum {
+        SOURCE,
+        OBJECT,
+        LOG,
+        FILES
+    };
     temporary files[FILES] = { 0 };
     rill_bytes log = { 0 };
     rill_status status = RILL_OK;
@@ -110,9 +115,10 @@ static rill_status compile(const rill_compile_options *options, const rill_bytes
     int exit_status = 0;
     const int error = run_compiler(&files[SOURCE], &files[OBJECT], &files[LOG], &exit_status);
     if (error)
-        status = rill_fail(err, RILL_COMPILE_FAILED,
-                           "the CPU target cannot run the C compiler `%s` (%s); RILL_CC names another",
-                           compiler_name(), strerror(error));
+        status =
+            rill_fail(err, RILL_COMPILE_FAILED,
+                      "the CPU target cannot run the C compiler `%s` (%s); RILL_CC names another",
+                      compiler_name(), strerror(error));
     else if (exit_status != 0 || !rill_read_file(files[OBJECT].path, image) || image->size == 0)
         status = rill_fail(err, RILL_COMPILE_FAILED, "compiling failed:\n%s",
                            rill_read_file(files[LOG].path, &log) ? log.data : "");
@@ -123,7 +129,7 @@ done:
     return status;
 }
 
-const rill_compiler rill_host_compiler = { identify, compile };
+const rill_compiler rill_host_compiler = { digest, compile };
 
 rill_status rill_cpu_load(const rill_bytes *image, void **code, rill_error *err)
 {
@@ -150,6 +156,7 @@ rill_status rill_cpu_prepare(void *code, rill_kernel *kernel, rill_error *err)
 {
     kernel->handle = dlsym(code, kernel->name);
     if (!kernel->handle)
-        return rill_fail(err, RILL_TARGET_FAILED, "the CPU target finds no kernel %s", kernel->name);
+        return rill_fail(err, RILL_TARGET_FAILED, "the CPU target finds no kernel %s",
+                         kernel->name);
     return RILL_OK;
 }

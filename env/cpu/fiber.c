@@ -10,13 +10,18 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #else
-#define __sanitizer_start_switch_fiber(save, stack, size) ((void)(save), (void)(stack), (void)(size))
-#define __sanitizer_finish_switch_fiber(save, stack, size) ((void)(save), (void)(stack), (void)(size))
+#define __sanitizer_start_switch_fiber(save, stack, size)                                          \
+    ((void)(save), (void)(stack), (void)(size))
+#define __sanitizer_finish_switch_fiber(save, stack, size)                                         \
+    ((void)(save), (void)(stack), (void)(size))
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
 // Room for many copies of the largest item. Only the pages that are touched cost memory.
-enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
+enum {
+    STACK_BYTES = 1 << 20,
+    GUARD_BYTES = 1 << 16
+};
 
 static const void *host_stack;
 static size_t host_stack_bytes;

@@ -204,16 +204,18 @@ rill_status rill_cpu_run(const rill_kernel_launch *launch, rill_error *err)
     pthread_mutex_lock(&machine_lock);
     machine.launch = launch;
     machine.random = (launch->seed + launch->blocks) * 0x9e3779b97f4a7c15U;
-    machine.running = (rl_cpu_thread){
-        .blocks = launch->blocks, .block_sync = block_sync, .exchange = exchange, .pause = pause_thread
-    };
+    machine.running = (rl_cpu_thread){ .blocks = launch->blocks,
+                                       .block_sync = block_sync,
+                                       .exchange = exchange,
+                                       .pause = pause_thread };
     const uint32_t resident = choose_resident_blocks(launch);
     for (uint32_t k = 0; k < resident && status == RILL_OK; k++)
         if (!set_up_block(&machine.blocks[k], &machine.fibers[(size_t)k * threads]))
             status = rill_no_host_memory(err);
 
     if (status == RILL_OK && !run_grid(resident)) {
-        status = rill_fail(err, RILL_TARGET_FAILED, "a kernel's threads wait for each other for ever");
+        status =
+            rill_fail(err, RILL_TARGET_FAILED, "a kernel's threads wait for each other for ever");
         for (uint32_t k = 0; k < resident * threads; k++)
             (void)rill_fiber_restart(&machine.fibers[k], serve);
     }

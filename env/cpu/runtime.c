@@ -9,7 +9,11 @@
 
 typedef struct step {
     struct step *next;
-    enum { LAUNCH, COPY, TIE } kind;
+    enum {
+        LAUNCH,
+        COPY,
+        TIE
+    } kind;
     void *to; // Or the context of `release`.
     const void *from;
     size_t size;
@@ -156,7 +160,8 @@ static rill_status zero(rill_stream stream, void *block, size_t size, rill_error
     return RILL_OK;
 }
 
-static rill_status copy(rill_stream stream, void *to, const void *from, size_t size, rill_error *err)
+static rill_status copy(rill_stream stream, void *to, const void *from, size_t size,
+                        rill_error *err)
 {
     if (!recording_of(stream)) {
         memmove(to, from, size);
@@ -255,8 +260,13 @@ static rill_status replay(void *handle, rill_stream stream, rill_error *err)
 }
 
 const rill_runtime rill_cpu_runtime = {
-    .enter = enter, .leave = leave, .current_device = current_device, .default_memory = default_memory,
-    .load = rill_cpu_load, .unload = rill_cpu_unload, .prepare = rill_cpu_prepare,
+    .enter = enter,
+    .leave = leave,
+    .current_device = current_device,
+    .default_memory = default_memory,
+    .load = rill_cpu_load,
+    .unload = rill_cpu_unload,
+    .prepare = rill_cpu_prepare,
     .create_stream = create_stream,
     .destroy_stream = destroy_stream,
     .side_stream = side_stream,

@@ -4,15 +4,17 @@
 #include "env/fail.h"
 
 // How many nodes a search for an ancestor visits. Giving up only costs memory.
-enum { SEARCHED_NODES = 256 };
+enum {
+    SEARCHED_NODES = 256
+};
 
 rill_status rill_cuda_inspect(rill_stream stream, rill_stream_state *out, rill_error *err)
 {
     enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     unsigned long long id = 0;
     cudaGraph_t graph = NULL;
-    rill_status status = RILL_CUDA_CALL(err, cudaStreamGetCaptureInfo, stream, &capture, &id, &graph,
-                                        NULL, NULL, NULL);
+    rill_status status = RILL_CUDA_CALL(err, cudaStreamGetCaptureInfo, stream, &capture, &id,
+                                        &graph, NULL, NULL, NULL);
     if (status == RILL_OK && capture == cudaStreamCaptureStatusInvalidated)
         status = rill_fail(err, RILL_TARGET_FAILED, "an earlier call broke the stream's capture");
     // Asking a capturing stream for its id would break the capture.

@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FLAG_COUNT = 7 };
+enum {
+    FLAG_COUNT = 7
+};
 
 typedef struct {
     char architecture[32];
@@ -18,22 +20,21 @@ typedef struct {
 // the driver.
 static void choose_flags(const rill_compile_options *options, flags *out)
 {
-    *out = (flags){ .list = { out->architecture, "--std=c++20", "--device-as-default-execution-space",
-                              options->fast_math ? "--use_fast_math" : "--fmad=false", "--minimal",
-                              "--no-cache", "--disable-warnings" } };
+    *out =
+        (flags){ .list = { out->architecture, "--std=c++20", "--device-as-default-execution-space",
+                           options->fast_math ? "--use_fast_math" : "--fmad=false", "--minimal",
+                           "--no-cache", "--disable-warnings" } };
     (void)snprintf(out->architecture, sizeof out->architecture, "--gpu-architecture=sm_%" PRIu32,
                    options->architecture);
 }
 
-static void identify(const rill_compile_options *options, FILE *out)
+static uint64_t digest(const rill_compile_options *options)
 {
     int major = 0, minor = 0;
     (void)nvrtcVersion(&major, &minor);
-    (void)fprintf(out, "NVRTC %d.%d", major, minor);
     flags chosen;
     choose_flags(options, &chosen);
-    for (size_t k = 0; k < FLAG_COUNT; k++)
-        (void)fprintf(out, " %s", chosen.list[k]);
+    return rill_digest_texts((uint64_t)major << 32 | (uint64_t)minor, chosen.list, FLAG_COUNT);
 }
 
 static rill_status report(nvrtcProgram program, nvrtcResult result, rill_error *err)
@@ -71,4 +72,4 @@ static rill_status compile(const rill_compile_options *options, const rill_bytes
     return status;
 }
 
-const rill_compiler rill_nvrtc = { identify, compile };
+const rill_compiler rill_nvrtc = { digest, compile };

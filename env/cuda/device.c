@@ -6,7 +6,9 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-enum { OLDEST_ARCHITECTURE = 75 };
+enum {
+    OLDEST_ARCHITECTURE = 75
+};
 
 typedef struct {
     atomic_bool known;

@@ -2,7 +2,9 @@
 #include "env/cuda/capture.h"
 #include "env/cuda/device.h"
 
-enum { FIRST_OVERLAPPING_ARCHITECTURE = 90 };
+enum {
+    FIRST_OVERLAPPING_ARCHITECTURE = 90
+};
 
 static rill_status load(const rill_bytes *image, void **code, rill_error *err)
 {
@@ -56,7 +58,8 @@ static rill_status launch_kernel(rill_stream stream, const rill_kernel_launch *l
         .dynamicSmemBytes = launch->kernel->shared_bytes,
         .stream = stream,
         .attrs = &overlap,
-        .numAttrs = launch->overlaps && launch->facts->architecture >= FIRST_OVERLAPPING_ARCHITECTURE,
+        .numAttrs =
+            launch->overlaps && launch->facts->architecture >= FIRST_OVERLAPPING_ARCHITECTURE,
     };
     void *params = (void *)launch->params;
     return RILL_CUDA_CALL(err, cudaLaunchKernelExC, &config, launch->kernel->handle, &params);
@@ -67,7 +70,8 @@ static rill_status zero(rill_stream stream, void *block, size_t size, rill_error
     return RILL_CUDA_CALL(err, cudaMemsetAsync, block, 0, size, stream);
 }
 
-static rill_status copy(rill_stream stream, void *to, const void *from, size_t size, rill_error *err)
+static rill_status copy(rill_stream stream, void *to, const void *from, size_t size,
+                        rill_error *err)
 {
     return RILL_CUDA_CALL(err, cudaMemcpyAsync, to, from, size, cudaMemcpyDefault, stream);
 }

@@ -40,8 +40,8 @@ RILL_API void rill_memory_destroy(rill_memory *memory);
 
 // Returns to their resources the blocks whose graphs and operations are gone. Other calls do that
 // in passing; make this one before tearing down a resource. It may wait for the device, so do not
-// make it during a capture. `held_bytes`, if given, gets the bytes that live operations and graphs still
-// hold of `memory`, or of all resources if `memory` is NULL.
+// make it during a capture. `held_bytes`, if given, gets the bytes that live operations and graphs
+// still hold of `memory`, or of all resources if `memory` is NULL.
 //
 // CUDA reports a destroyed graph from a thread of its own, a moment after the destroying call.
 RILL_API rill_status rill_collect(const rill_memory *memory, size_t *held_bytes, rill_error *err);

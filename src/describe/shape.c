@@ -1,0 +1,51 @@
+#include "src/describe/shape.h"
+
+#include "env/integers.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *const rill_slot_names[RL_SLOTS] = {
+    "keys", "values", "flags", "keys_out", "values_out", "rejected_out",
+};
+
+rill_label rill_format(const char *format, ...)
+{
+    rill_label label;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
+    return label;
+}
+
+rill_label rill_column_path(const rill_shape *shape, uint32_t view, const char *member)
+{
+    if (view < RL_SLOTS)
+        return rill_format("%s", rill_slot_names[view]);
+    const uint32_t parent = shape->views[view].parent;
+    return rill_format("%s[%u].%s", rill_view_path(shape, parent, "columns").text,
+                       view - shape->views[parent].first_column, member);
+}
+
+rill_label rill_view_path(const rill_shape *shape, uint32_t view, const char *member)
+{
+    return rill_format("%s%s.%s", view < RL_SLOTS ? "views." : "",
+                       rill_column_path(shape, view, "view").text, member);
+}
+
+rill_layout rill_layout_of(const rill_type *type)
+{
+    return type ? (rill_layout){ (uint32_t)type->size, (uint32_t)type->alignment }
+                : (rill_layout){ 0, 0 };
+}
+
+uint32_t rill_reserve(rill_layout *whole, uint64_t size, uint64_t alignment)
+{
+    if (size == 0)
+        return whole->size;
+    const uint32_t offset = (uint32_t)rill_round_up(whole->size, alignment);
+    whole->size = offset + (uint32_t)size;
+    whole->alignment = (uint32_t)rill_max(whole->alignment, alignment);
+    return offset;
+}

@@ -1,0 +1,181 @@
+#include "src/describe/spec.h"
+
+#include "env/fail.h"
+#include "env/integers.h"
+#include "src/describe/view.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void rill_begin_spec(rill_spec *spec, const char *name, const struct rill_planner *planner,
+                     const rill_views *views, const rill_options *options)
+{
+    const rill_view *slots[RL_SLOTS] = RILL_SLOTS_OF(views);
+    for (uint32_t slot = 0; slot < RL_SLOTS; slot++)
+        spec->views[slot].view = slots[slot];
+    spec->shape.name = name;
+    spec->shape.max_length = UINT64_MAX;
+    spec->planner = planner;
+    spec->options = options;
+}
+
+rill_status rill_use_slot(rill_spec *spec, uint32_t slot, const rill_type *type, const char *field,
+                          rill_error *err)
+{
+    spec->views[slot].item = spec->views[slot].working = type;
+    return rill_check_type(type, field, err);
+}
+
+rill_status rill_use_runs(rill_spec *spec, const rill_type *key, const char *equal, rill_error *err)
+{
+    const rill_status status = rill_use_slot(spec, RL_KEYS, key, "key", err);
+    if (status != RILL_OK)
+        return status;
+    if (!equal && rill_kind_of(key) == RILL_STRUCT)
+        return rill_refuse(err, "equal is NULL, expected an operator, since %s is not a number",
+                           key->name);
+    spec->shape.is.marks_heads = true;
+    spec->shape.is.built_in_test = !equal;
+    const char *built_in = rill_is_integer(key) ? "a == b" : "a == b || (a != a && b != b)";
+    spec->equal = equal ? equal : built_in;
+    return RILL_OK;
+}
+
+static const rill_type *wider(const rill_type *value, const rill_type *output)
+{
+    const bool value_floats = rill_kind_of(value) == RILL_FLOAT;
+    if (value_floats != (rill_kind_of(output) == RILL_FLOAT))
+        return value_floats ? value : output;
+    return value->size > output->size ? value : output;
+}
+
+static rill_status use_built_in(rill_spec *spec, const rill_built_in *operation,
+                                const rill_type *type, rill_error *err)
+{
+    rill_traits *is = &spec->shape.is;
+    spec->combine = rill_built_in_source(operation, type);
+    if (!spec->combine)
+        return rill_refuse(err, "combine is %s, which takes %s, but the accumulator is %s",
+                           operation->name, operation->on_f32 ? "numbers" : "integers", type->name);
+    if (operation->finds_index && !is->reduces)
+        return rill_refuse(err, "combine is %s, which only reduce takes", operation->name);
+    is->built_in_combine = true;
+    is->any_order = rill_is_integer(type) || rill_picks_extreme(operation);
+    is->finds_index = operation->finds_index;
+    is->finds_min = operation->finds_index && operation->identity == RILL_HIGHEST;
+    spec->shape.identity_bits = rill_identity_bits(operation, type);
+    spec->neutral_bits = rill_neutral_bits(operation, type);
+    return RILL_OK;
+}
+
+rill_status rill_use_sums(rill_spec *spec, rill_sum_desc sums, rill_error *err)
+{
+    const rill_view *out = spec->views[RL_VALUES_OUT].view;
+    const bool inherits = !sums.output && out->stored && !out->map && !out->source;
+    const rill_type *output = inherits ? out->stored : sums.output ? sums.output : sums.value;
+    rill_status status = rill_use_slot(spec, RL_VALUES, sums.value, "value", err);
+    if (status == RILL_OK)
+        status = rill_use_slot(spec, RL_VALUES_OUT, output,
+                               inherits ? "views.values_out.stored" : "output", err);
+    if (status == RILL_OK && sums.accumulator)
+        status = rill_check_type(sums.accumulator, "accumulator", err);
+    if (status != RILL_OK)
+        return status;
+
+    spec->combine = sums.combine ? sums.combine : RILL_SUM;
+    const rill_built_in *operation = rill_find_built_in(spec->combine);
+    const rill_type *by_default =
+        operation && rill_picks_extreme(operation) ? sums.value : wider(sums.value, output);
+    const rill_type *accumulator = rill_widened(sums.accumulator ? sums.accumulator : by_default);
+    spec->views[RL_VALUES].working = spec->views[RL_VALUES_OUT].working = accumulator;
+    spec->shape.is.sums = true;
+    status = rill_check_conversion(sums.value, accumulator, "value", err);
+    if (status == RILL_OK)
+        status = rill_check_conversion(accumulator, output, "output", err);
+    if (status == RILL_OK && operation)
+        status = use_built_in(spec, operation, accumulator, err);
+    return status;
+}
+
+static size_t source_bytes(const char *text)
+{
+    return text ? strnlen(text, RILL_MAX_SOURCE_BYTES + 1) : 0;
+}
+
+static rill_status check_sources(const rill_spec *spec, rill_error *err)
+{
+    const char *operators[][2] = { { "combine", spec->combine },
+                                   { "equal", spec->equal },
+                                   { "keep", spec->keep },
+                                   { "map", spec->map },
+                                   { "body", spec->body } };
+    size_t bytes = source_bytes(spec->options->source);
+    for (size_t k = 0; k < COUNT_OF(operators); k++) {
+        const char *text = operators[k][1];
+        if (text && (text[0] == '@' || text[0] == '\0'))
+            return rill_refuse(err, "%s is \"%.64s\", expected C source%s", operators[k][0], text,
+                               text == spec->combine ? " or a built-in such as RILL_SUM" : "");
+        bytes += source_bytes(text);
+    }
+    for (uint32_t k = 0; k < spec->shape.view_count; k++)
+        bytes += source_bytes(spec->views[k].view->map) + source_bytes(spec->views[k].view->source);
+    for (uint32_t k = 0; k < spec->struct_count; k++)
+        bytes += source_bytes(spec->structs[k]->source);
+    if (bytes > RILL_MAX_SOURCE_BYTES)
+        return rill_fail(err, RILL_LIMIT_EXCEEDED,
+                         "the source is longer than the limit of %d bytes", RILL_MAX_SOURCE_BYTES);
+    return RILL_OK;
+}
+
+static void lay_out(rill_spec *spec)
+{
+    rill_shape *shape = &spec->shape;
+    rill_tail *tail = &shape->tail;
+    const rill_layout state = rill_layout_of(spec->options->state);
+    shape->key = rill_layout_of(spec->views[rill_key_slot(shape)].working);
+    shape->value = rill_layout_of(spec->views[RL_VALUES].working);
+    if (shape->is.sums)
+        tail->initial_offset =
+            rill_reserve(&tail->layout, shape->value.size, shape->value.alignment);
+    tail->state_offset = rill_reserve(&tail->layout, state.size, state.alignment);
+    tail->state_size = state.size;
+    tail->in_scratch =
+        tail->layout.size > RILL_TAIL_PIECE_BYTES || tail->layout.alignment > RILL_PARAMS_ALIGNMENT;
+}
+
+static void judge_determinism(rill_spec *spec)
+{
+    spec->shape.determinism = RILL_GPU_TO_GPU;
+    if (spec->shape.is.unordered) {
+        spec->shape.determinism = RILL_NOT_GUARANTEED;
+        spec->weakness = "`unordered` leaves the output's order to timing. Clear it";
+    } else if (spec->options->fast_math) {
+        spec->shape.determinism = RILL_RUN_TO_RUN;
+        spec->weakness = "`options.fast_math` rounds differently on different GPUs. Clear it";
+    }
+}
+
+rill_status rill_make_spec(rill_describe *describe, const void *desc, rill_spec *spec,
+                           rill_error *err)
+{
+    memset(spec, 0, sizeof *spec);
+    if (!desc)
+        return rill_refuse_null(err, "desc");
+    rill_status status = describe(desc, spec, err);
+    if (status == RILL_OK && spec->options->state)
+        status = rill_check_type(spec->options->state, "options.state", err);
+    if (status == RILL_OK)
+        status = rill_check_views(spec, err);
+    if (status != RILL_OK)
+        return status;
+    if (spec->options->max_count > RILL_MAX_COUNT)
+        return rill_fail(err, RILL_LIMIT_EXCEEDED,
+                         "options.max_count is %" PRIu64 ", and the limit is 2^40",
+                         spec->options->max_count);
+    spec->shape.max_count = spec->options->max_count ? spec->options->max_count : RILL_MAX_COUNT;
+    if (spec->options->state)
+        rill_note_type(spec, spec->options->state);
+    lay_out(spec);
+    judge_determinism(spec);
+    return check_sources(spec, err);
+}

@@ -1,0 +1,61 @@
+// A spec is any primitive's description in one form. It points into the user's memory, so it lasts
+// only for the call that made it.
+#ifndef RILL_SRC_DESCRIBE_SPEC_H
+#define RILL_SRC_DESCRIBE_SPEC_H
+
+#include "src/describe/built_in.h"
+#include "src/describe/shape.h"
+#include "src/describe/type.h"
+
+// An input goes from `stored` to `item` by its view, and on to `working`. An output goes back.
+typedef struct {
+    const rill_view *view;
+    const rill_type *stored, *item, *working;
+    const char *field; // For a column.
+} rill_view_spec;
+
+enum {
+    RILL_MAX_TYPES = 2 * RILL_MAX_VIEWS + 1
+};
+
+typedef struct {
+    rill_shape shape;
+    const struct rill_planner *planner; // Of RILL_TILES.
+    const rill_options *options;
+    const char *combine, *equal, *keep, *map, *body; // Source, or NULL if not used.
+    uint64_t neutral_bits;
+    const char *weakness; // Why the determinism is below GPU to GPU, and the way out.
+    rill_view_spec views[RILL_MAX_VIEWS];
+    const rill_type *structs[RILL_MAX_TYPES]; // Each after those that it zips.
+    uint32_t struct_count;
+} rill_spec;
+
+// Fills in a zeroed spec from a primitive's description, which is not NULL.
+typedef rill_status rill_describe(const void *desc, rill_spec *spec, rill_error *err);
+
+// Runs `describe`, then checks and lays out what all primitives share.
+rill_status rill_make_spec(rill_describe *describe, const void *desc, rill_spec *spec,
+                           rill_error *err);
+
+// The rest is for describing functions.
+
+void rill_begin_spec(rill_spec *spec, const char *name, const struct rill_planner *planner,
+                     const rill_views *views, const rill_options *options);
+
+// Has the operation use a slot, for items of the type that the description's `field` gives.
+rill_status rill_use_slot(rill_spec *spec, uint32_t slot, const rill_type *type, const char *field,
+                          rill_error *err);
+
+// Uses the keys to find the heads of runs.
+rill_status rill_use_runs(rill_spec *spec, const rill_type *key, const char *equal,
+                          rill_error *err);
+
+typedef struct {
+    const rill_type *value, *output, *accumulator;
+    const char *combine;
+} rill_sum_desc;
+
+// Uses the values and their output for sums. Set `reduces` first, if it holds.
+rill_status rill_use_sums(rill_spec *spec, rill_sum_desc sums, rill_error *err);
+
+#endif

@@ -1,0 +1,111 @@
+// Planners turn a shape into kernel variants, and a variant and a count into launches. They are
+// pure functions of those and of the target's facts.
+#ifndef RILL_SRC_PLAN_PLAN_H
+#define RILL_SRC_PLAN_PLAN_H
+
+#include "embedded.h"
+#include "env/fail.h"
+#include "env/integers.h"
+#include "src/describe/shape.h"
+
+#include <string.h>
+
+enum {
+    RILL_MAX_VARIANTS = 4,
+    RILL_MAX_KERNEL_FILES = 16,
+    RILL_WARP_SIZE = 32
+};
+
+typedef enum {
+    RILL_UPLOAD_KERNEL,
+    RILL_MAIN_KERNEL,
+    RILL_KERNELS
+} rill_kernel_id;
+
+// One compiled form of an operation.
+typedef struct {
+    const struct rill_planner *planner;
+    rill_policy policy;
+    uint64_t max_count; // The largest that it serves.
+    uint32_t threads, items, vector;
+    uint32_t key_pitch, value_pitch;
+    uint32_t shared_bytes;
+    uint32_t registers;       // That a thread should be left, at the least.
+    uint32_t resident_blocks; // On one multiprocessor.
+} rill_variant;
+
+typedef struct {
+    uint64_t count;
+    bool has_live_count, has_total;
+} rill_request;
+
+typedef struct {
+    const rill_variant *variant;
+    struct {
+        uint32_t blocks, repeats;
+    } launches[RILL_KERNELS]; // In order.
+    rl_header head;           // With the fields that do not come from the arguments.
+    uint64_t scratch_bytes, board_words;
+} rill_plan;
+
+typedef struct {
+    const rill_text *text;
+    bool is_used;
+} rill_kernel_file;
+
+// A tuned policy. Items follow from the bytes that a thread should hold.
+typedef struct {
+    uint64_t max_count;
+    uint32_t threads, thread_bytes;
+    int32_t prefetch_kib;
+    uint32_t max_blocks;
+} rill_rung;
+
+typedef struct rill_planner {
+    const char *name;
+    // In rising order, the last for RILL_MAX_COUNT.
+    const rill_rung *(*rungs)(const rill_shape *shape);
+    // Fills in what follows from `threads` and `items`. False if no tile could take such items.
+    bool (*fit)(const rill_shape *shape, rill_variant *variant);
+    void (*list_files)(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES]);
+    // `resident` is how many blocks the whole target can run at once.
+    void (*plan)(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                 rill_plan *plan);
+} rill_planner;
+
+extern const rill_planner rill_transform_planner, rill_reduce_planner, rill_prefix_planner,
+    rill_levels_planner;
+
+// Chooses the variants that an operation needs, in rising order of count.
+rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *tiles,
+                                 const rill_policy *override, const rill_facts *facts,
+                                 rill_variant variants[RILL_MAX_VARIANTS], uint32_t *count,
+                                 rill_error *err);
+
+// `request->count` is at most the last variant's limit.
+void rill_make_plan(const rill_shape *shape, const rill_variant *variants, const rill_facts *facts,
+                    const rill_request *request, rill_plan *plan);
+
+void rill_explain_plan(const rill_shape *shape, const rill_plan *plan, rill_plan_info *out);
+
+// The rest is for planners.
+
+// Partial results larger than this would not stay in registers.
+enum {
+    RILL_MAX_PARTIAL_BYTES = 128
+};
+
+// Of what a tree's nodes hold.
+rill_layout rill_partial_layout(const rill_shape *shape);
+uint64_t rill_partial_words(const rill_shape *shape); // On the board.
+
+// The widest vector that a view's array allows, in items. A view of another kind allows any.
+uint32_t rill_widest_vector(const rill_shape *shape, uint32_t view);
+
+// Makes room in the launch's scratch, and returns the offset.
+uint64_t rill_add_scratch(rill_plan *plan, uint64_t bytes);
+
+// The blocks to launch for `tiles`, given that no more than `useful` would gain anything.
+uint32_t rill_grid(const rill_plan *plan, uint64_t tiles, uint64_t useful);
+
+#endif

@@ -1,0 +1,145 @@
+// Checks a user's policy, merges it with the tuned ones, and fits the result to the target.
+#include "env/fail.h"
+#include "src/plan/plan.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_THREADS = 1024,
+    MAX_ITEMS = 32,
+    MAX_PREFETCH_KIB = 1 << 20,
+    REGISTERS = 65536,        // A multiprocessor.
+    MAX_RESIDENT_BLOCKS = 16, // The least of any supported GPU.
+    RESERVED_SHARED_BYTES = 1024,
+};
+
+static rill_status check_size(uint32_t value, uint32_t least, uint32_t most, const char *field,
+                              rill_error *err)
+{
+    if (value == 0 || (rill_is_power_of_two(value) && value >= least && value <= most))
+        return RILL_OK;
+    return rill_refuse(err,
+                       "options.policy.%s is %" PRIu32 ", expected a power of two from %" PRIu32
+                       " to %" PRIu32,
+                       field, value, least, most);
+}
+
+static bool sets_tiles(const rill_policy *policy)
+{
+    return policy->tiles.threads || policy->tiles.items || policy->tiles.max_blocks ||
+           policy->tiles.prefetch_kib;
+}
+
+static rill_status check_override(const rill_shape *shape, const rill_policy *policy,
+                                  rill_error *err)
+{
+    const bool by_levels = policy->algorithm == RILL_LEVELS;
+    if ((unsigned)policy->algorithm > RILL_LEVELS)
+        return rill_refuse(err,
+                           "options.policy.algorithm is %d, expected RILL_TUNED, RILL_TILES or "
+                           "RILL_LEVELS",
+                           (int)policy->algorithm);
+    if (by_levels && !shape->is.sums && !shape->is.compacts)
+        return rill_refuse(err, "options.policy.algorithm is RILL_LEVELS, expected RILL_TILES");
+    if (by_levels ? sets_tiles(policy) : policy->levels.threads != 0)
+        return rill_refuse(err, "options.policy.%s is set, but the algorithm is %sRILL_LEVELS",
+                           by_levels ? "tiles" : "levels", by_levels ? "" : "not ");
+    if (policy->tiles.prefetch_kib < -1 || policy->tiles.prefetch_kib > MAX_PREFETCH_KIB)
+        return rill_refuse(err,
+                           "options.policy.tiles.prefetch_kib is %" PRId32 ", expected -1 to %d",
+                           policy->tiles.prefetch_kib, MAX_PREFETCH_KIB);
+    if (by_levels)
+        return check_size(policy->levels.threads, RILL_WARP_SIZE, MAX_THREADS, "levels.threads",
+                          err);
+    const rill_status status =
+        check_size(policy->tiles.threads, RILL_WARP_SIZE, MAX_THREADS, "tiles.threads", err);
+    return status == RILL_OK ? check_size(policy->tiles.items, 1, MAX_ITEMS, "tiles.items", err)
+                             : status;
+}
+
+static void estimate_residency(const rill_facts *facts, rill_variant *variant)
+{
+    const uint64_t by_threads = facts->threads_per_multiprocessor / variant->threads;
+    const uint64_t by_registers = REGISTERS / (variant->threads * variant->registers);
+    const uint64_t by_shared =
+        facts->shared_bytes_per_multiprocessor / (variant->shared_bytes + RESERVED_SHARED_BYTES);
+    variant->resident_blocks = (uint32_t)rill_clamp(
+        rill_min(by_threads, rill_min(by_registers, by_shared)), 1, MAX_RESIDENT_BLOCKS);
+}
+
+// Shrinks what the override leaves free until two blocks share a multiprocessor, or one fits.
+static bool fit_tiles(const rill_shape *shape, const rill_policy *override, const rill_rung *rung,
+                      const rill_facts *facts, rill_variant *variant)
+{
+    const uint64_t item_bytes = rill_max(shape->key.size + shape->value.size, 1);
+    const uint32_t tuned_items = 1U
+                                 << rill_log2(rill_min(rung->thread_bytes / item_bytes, MAX_ITEMS));
+    variant->threads = override->tiles.threads ? override->tiles.threads : rung->threads;
+    variant->items = override->tiles.items ? override->tiles.items : tuned_items;
+    for (;;) {
+        if (!variant->planner->fit(shape, variant))
+            return false;
+        const bool is_roomy = variant->shared_bytes < facts->shared_bytes_per_block / 2;
+        if (!is_roomy && !override->tiles.items && variant->items > 1)
+            variant->items /= 2;
+        else if (!is_roomy && !override->tiles.threads && variant->threads > RILL_WARP_SIZE)
+            variant->threads /= 2;
+        else
+            break;
+    }
+    variant->policy = (rill_policy){
+        .algorithm = RILL_TILES,
+        .tiles = { variant->threads, variant->items,
+                   override->tiles.max_blocks ? override->tiles.max_blocks : rung->max_blocks,
+                   override->tiles.prefetch_kib ? override->tiles.prefetch_kib
+                                                : rung->prefetch_kib },
+    };
+    estimate_residency(facts, variant);
+    return variant->shared_bytes <= facts->shared_bytes_per_block;
+}
+
+static void choose_levels(const rill_shape *shape, const rill_policy *override,
+                          const rill_facts *facts, rill_variant *variant)
+{
+    const uint32_t tuned = rill_levels_planner.rungs(shape)->threads;
+    const uint32_t threads = override->levels.threads ? override->levels.threads : tuned;
+    *variant = (rill_variant){ .planner = &rill_levels_planner,
+                               .policy = { .algorithm = RILL_LEVELS, .levels = { threads } },
+                               .max_count = RILL_MAX_COUNT,
+                               .threads = threads,
+                               .items = 1 };
+    rill_levels_planner.fit(shape, variant);
+    estimate_residency(facts, variant);
+}
+
+rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *tiles,
+                                 const rill_policy *override, const rill_facts *facts,
+                                 rill_variant variants[RILL_MAX_VARIANTS], uint32_t *count,
+                                 rill_error *err)
+{
+    const rill_status status = check_override(shape, override, err);
+    if (status != RILL_OK)
+        return status;
+    const bool forces_tiles = override->algorithm == RILL_TILES || sets_tiles(override);
+    bool by_tiles = override->algorithm != RILL_LEVELS;
+    *count = 0;
+    for (const rill_rung *rung = tiles->rungs(shape); by_tiles; rung++) {
+        const bool is_last = rung->max_count >= shape->max_count;
+        if (forces_tiles && !is_last)
+            continue;
+        rill_variant *variant = &variants[(*count)++];
+        *variant = (rill_variant){ .planner = tiles, .max_count = rung->max_count };
+        by_tiles = fit_tiles(shape, override, rung, facts, variant);
+        if (by_tiles && is_last)
+            return RILL_OK;
+    }
+    if (forces_tiles)
+        return rill_refuse(err,
+                           "options.policy asks for tiles that %s cannot hold (at most %" PRIu32
+                           " bytes of shared memory, and %d an accumulator), expected smaller ones "
+                           "or RILL_LEVELS",
+                           facts->name, facts->shared_bytes_per_block, RILL_MAX_PARTIAL_BYTES);
+    choose_levels(shape, override, facts, variants);
+    *count = 1;
+    return RILL_OK;
+}

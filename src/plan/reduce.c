@@ -1,0 +1,58 @@
+// Plans a reduce by tiles.
+#include "src/plan/plan.h"
+
+static const rill_rung *rungs(const rill_shape *shape)
+{
+    (void)shape;
+    static const rill_rung table[] = {
+        { 1 << 12, 256, 64, -1, 0 },
+        { RILL_MAX_COUNT, 256, 64, -1, 0 },
+    };
+    return table;
+}
+
+static bool fit(const rill_shape *shape, rill_variant *variant)
+{
+    const rill_layout partial = rill_partial_layout(shape);
+    const uint64_t warps = variant->threads / RILL_WARP_SIZE;
+    const uint64_t depth = shape->is.any_order ? 1 : RL_MAX_DEPTH;
+    // Neighbouring items in one lane save shuffles, even if they are loaded one by one.
+    const uint32_t without_array = shape->is.any_order ? 1 : 4;
+    const uint32_t widest = rill_widest_vector(shape, RL_VALUES);
+    variant->vector =
+        (uint32_t)rill_min(widest == UINT32_MAX ? without_array : widest, variant->items);
+
+    rill_layout shared = { 0, 0 };
+    rill_reserve(&shared, warps * (1 + depth) * partial.size, partial.alignment);
+    rill_reserve(&shared, sizeof(uint64_t), sizeof(uint64_t));
+    variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
+    variant->registers = partial.size <= 16 ? 64 : 255;
+    return partial.size <= RILL_MAX_PARTIAL_BYTES;
+}
+
+static void list_files(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+{
+    (void)shape;
+    const rill_text *all[] = { &rill_text_warp,      &rill_text_board,   &rill_text_combine,
+                               &rill_text_reduction, &rill_text_partial, &rill_text_vector,
+                               &rill_text_reduce };
+    for (size_t k = 0; k < COUNT_OF(all); k++)
+        files[k] = (rill_kernel_file){ all[k], true };
+}
+
+// A block's span is a tile times a power of two, so halving the grid keeps every block busy.
+static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                 rill_plan *out)
+{
+    const rill_variant *variant = out->variant;
+    uint64_t blocks = rill_divide_up(request->count, variant->threads * variant->items);
+    const uint64_t most =
+        rill_min(rill_grid(out, blocks, 2 * resident), RL_GATHERED * variant->threads);
+    while (blocks > most)
+        blocks = rill_divide_up(blocks, 2);
+    out->launches[RILL_MAIN_KERNEL].blocks = (uint32_t)rill_max(blocks, 1);
+    if (blocks > 1)
+        out->board_words = RL_BOARD_HEAD_WORDS + blocks * rill_partial_words(shape);
+}
+
+const rill_planner rill_reduce_planner = { "reduce", rungs, fit, list_files, plan };

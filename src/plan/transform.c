@@ -1,0 +1,45 @@
+// Plans transform and for-each.
+#include "src/plan/plan.h"
+
+// With a device count, blocks past the live items cost time, so a few waves of them loop instead.
+enum {
+    WAVES_FOR_LIVE_COUNTS = 2
+};
+
+static const rill_rung *rungs(const rill_shape *shape)
+{
+    (void)shape;
+    static const rill_rung table[] = {
+        { 1 << 20, 256, 16, -1, 0 },
+        { RILL_MAX_COUNT, 256, 32, -1, 0 },
+    };
+    return table;
+}
+
+static bool fit(const rill_shape *shape, rill_variant *variant)
+{
+    const uint64_t widest =
+        rill_min(rill_widest_vector(shape, RL_VALUES), rill_widest_vector(shape, RL_VALUES_OUT));
+    variant->vector = widest == UINT32_MAX ? 1 : (uint32_t)rill_min(widest, variant->items);
+    variant->registers = 128;
+    return true;
+}
+
+static void list_files(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+{
+    (void)shape;
+    files[0] = (rill_kernel_file){ &rill_text_vector, true };
+    files[1] = (rill_kernel_file){ &rill_text_transform, true };
+}
+
+static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                 rill_plan *out)
+{
+    (void)shape;
+    const uint64_t tiles =
+        rill_divide_up(request->count, out->variant->threads * out->variant->items);
+    out->launches[RILL_MAIN_KERNEL].blocks = rill_grid(
+        out, tiles, request->has_live_count ? WAVES_FOR_LIVE_COUNTS * resident : UINT64_MAX);
+}
+
+const rill_planner rill_transform_planner = { "transform", rungs, fit, list_files, plan };

@@ -1,0 +1,162 @@
+#include "src/run/args.h"
+
+#include "env/fail.h"
+#include "src/describe/view.h"
+
+#include <string.h>
+
+typedef enum {
+    UNUSED,
+    OPTIONAL,
+    REQUIRED
+} need;
+
+typedef struct {
+    const char *name;
+    uintptr_t value;
+    need need;
+    uint32_t alignment; // 1 for a number or a host pointer.
+} field;
+
+static bool is_valid(const field *self)
+{
+    if (self->value == 0)
+        return self->need != REQUIRED;
+    return self->need != UNUSED && (self->value & (self->alignment - 1)) == 0;
+}
+
+static rill_status refuse(const field *self, const char *name, const char *user, rill_error *err)
+{
+    if (self->value == 0)
+        return rill_refuse_null(err, name);
+    if (self->need == UNUSED)
+        return rill_refuse(err, "%s is set, but %s does not use it", name, user);
+    return rill_refuse(err, "%s is %#zx, expected an address aligned to %u bytes", name,
+                       (size_t)self->value, self->alignment);
+}
+
+static need need_if(bool is_used, bool is_required)
+{
+    return !is_used ? UNUSED : is_required ? REQUIRED : OPTIONAL;
+}
+
+static rill_status check_view(const rill_shape *shape, uint32_t id, const void *data,
+                              const rill_binding *binding, bool is_touched, rill_error *err)
+{
+    const rill_view_shape *view = &shape->views[id];
+    const rill_view_kind kind = view->kind;
+    const bool is_used = rill_uses(shape, id);
+    const char *user = is_used ? rill_view_kind_name(kind) : "the operation";
+    const field array = { NULL, (uintptr_t)data,
+                          need_if(is_used && (rill_needs_data(kind) || kind == RILL_COMPUTED),
+                                  is_touched && kind != RILL_COMPUTED),
+                          view->stored.alignment };
+    if (!is_valid(&array))
+        return refuse(&array, rill_column_path(shape, id, "data").text, user, err);
+
+    const field fields[] = {
+        { "stride", (uintptr_t)binding->stride, need_if(kind == RILL_STRIDED, false), 1 },
+        { "indices", (uintptr_t)binding->indices, need_if(kind == RILL_INDEXED, is_touched),
+          view->index_alignment },
+        { "start", (uintptr_t)binding->start, need_if(kind == RILL_COUNTING, false), 1 },
+        { "step", (uintptr_t)binding->step, need_if(kind == RILL_COUNTING, false), 1 },
+        { "value", (uintptr_t)binding->value, need_if(kind == RILL_CONSTANT, true), 1 },
+        { "columns", (uintptr_t)binding->columns, need_if(kind == RILL_ZIP, is_touched), 1 },
+    };
+    for (size_t k = 0; k < COUNT_OF(fields); k++)
+        if (!is_valid(&fields[k]))
+            return refuse(&fields[k], rill_view_path(shape, id, fields[k].name).text, user, err);
+    if (kind == RILL_STRIDED && view->is_output && is_touched && binding->stride == 0)
+        return rill_refuse(err, "%s is 0, expected a nonzero stride for an output",
+                           rill_view_path(shape, id, "stride").text);
+    return RILL_OK;
+}
+
+// A view `is_touched` unless the launch can neither read nor write it.
+static rill_status bind_view(const rill_shape *shape, uint32_t id, const void *data,
+                             const rill_binding *binding, bool is_touched, char *tail,
+                             rill_error *err)
+{
+    rill_status status = check_view(shape, id, data, binding, is_touched, err);
+    if (status != RILL_OK)
+        return status;
+    const rill_view_shape *view = &shape->views[id];
+    char *bound = tail + view->binding_offset;
+    const int64_t counting[] = { binding->start, binding->step ? binding->step : 1 };
+    if (id >= RL_SLOTS)
+        memcpy(tail + view->data_offset, &data, sizeof data);
+    if (view->kind == RILL_STRIDED)
+        memcpy(bound, &binding->stride, sizeof binding->stride);
+    else if (view->kind == RILL_INDEXED)
+        memcpy(bound, &binding->indices, sizeof binding->indices);
+    else if (view->kind == RILL_COUNTING)
+        memcpy(bound, counting, sizeof counting);
+    else if (binding->value)
+        memcpy(bound, binding->value, view->stored.size);
+    for (uint32_t k = 0; binding->columns && k < view->column_count && status == RILL_OK; k++)
+        status = bind_view(shape, view->first_column + k, binding->columns[k].data,
+                           &binding->columns[k].view, is_touched, tail, err);
+    return status;
+}
+
+static rill_status check_fields(const rill_shape *shape, const rill_args *args, rill_error *err)
+{
+    const rill_traits *is = &shape->is;
+    const uint32_t word = sizeof(uint64_t);
+    const bool may_be_empty = is->reduces || is->exclusive || args->total_out;
+    const field fields[] = {
+        { "live_count", (uintptr_t)args->live_count, OPTIONAL, word },
+        { "out_capacity", args->out_capacity, need_if(is->compacts, false), 1 },
+        { "rejected_capacity", args->rejected_capacity, need_if(is->partitions, false), 1 },
+        { "count_out", (uintptr_t)args->count_out, need_if(is->compacts, false), word },
+        { "rejected_count_out", (uintptr_t)args->rejected_count_out, need_if(is->partitions, false),
+          word },
+        { "total_out", (uintptr_t)args->total_out, need_if(shape->total.alignment > 0, false),
+          shape->total.alignment },
+        { "index_out", (uintptr_t)args->index_out, need_if(is->finds_index, true), word },
+        { "initial", (uintptr_t)args->initial,
+          need_if(is->sums && !is->finds_index, may_be_empty && !is->built_in_combine), 1 },
+        { "state", (uintptr_t)args->state, need_if(shape->tail.state_size > 0, true), 1 },
+        { "overflow", (uintptr_t)args->overflow, OPTIONAL, sizeof *args->overflow },
+        { "scratch", (uintptr_t)args->scratch, need_if(true, args->scratch_size > 0), 1 },
+    };
+    for (size_t k = 0; k < COUNT_OF(fields); k++)
+        if (!is_valid(&fields[k]))
+            return refuse(&fields[k], fields[k].name, "the operation", err);
+    return RILL_OK;
+}
+
+rill_status rill_bind_args(const rill_shape *shape, const rill_args *args, rl_header *head,
+                           char *tail, rill_error *err)
+{
+    static const rill_bindings none;
+    const rill_binding *bindings[RL_SLOTS] = RILL_SLOTS_OF(args->views ? args->views : &none);
+    const void *data[RL_SLOTS] = { args->keys,     args->values,     args->flags,
+                                   args->keys_out, args->values_out, args->rejected_out };
+    rill_status status = check_fields(shape, args, err);
+    for (uint32_t slot = 0; slot < RL_SLOTS && status == RILL_OK; slot++) {
+        bool is_touched = args->count > 0;
+        if (shape->is.reduces && slot == RL_VALUES_OUT)
+            is_touched = !(shape->is.finds_index && rill_is_dense(shape, slot));
+        head->data[slot] = (void *)data[slot];
+        status = bind_view(shape, slot, data[slot], bindings[slot], is_touched, tail, err);
+    }
+    if (status != RILL_OK)
+        return status;
+
+    head->count = args->count;
+    head->live_count = args->live_count;
+    head->out_capacity = args->out_capacity ? args->out_capacity : args->count;
+    head->rejected_capacity = args->rejected_capacity ? args->rejected_capacity : args->count;
+    head->count_out = args->count_out;
+    head->rejected_count_out = args->rejected_count_out;
+    head->total_out = shape->is.finds_index ? args->index_out : args->total_out;
+    head->overflow = args->overflow;
+    head->has_initial = args->initial != NULL;
+    if (args->initial || shape->is.built_in_combine)
+        memcpy(tail + shape->tail.initial_offset,
+               args->initial ? args->initial : &shape->identity_bits, shape->value.size);
+    if (args->state)
+        memcpy(tail + shape->tail.state_offset, args->state, shape->tail.state_size);
+    return RILL_OK;
+}

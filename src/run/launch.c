@@ -1,0 +1,194 @@
+// Launches a plan on a stream, or into its capture.
+#include "src/generate/prelude.h"
+#include "src/run/args.h"
+#include "src/run/op.h"
+
+#include <inttypes.h>
+
+enum {
+    FLAG_BYTES = 256
+};
+
+typedef struct {
+    rill_op *op;
+    rill_plan plan;
+    rill_module *module;
+    rill_stream_state stream;
+    rill_holding held;     // Shared with the graph if there is one, and dropped after the launch.
+    void *ordered_scratch; // Taken and returned in the stream's order.
+    bool follows_zeroing;
+} launch;
+
+static rill_status take_zeroed(launch *self, uint64_t size, rill_block **block, rill_error *err)
+{
+    rill_block *fresh = NULL;
+    if (size <= rill_block_size(*block))
+        return RILL_OK;
+    const rill_status status =
+        rill_block_take(&self->op->context, &self->stream, size, true, &fresh, err);
+    if (status == RILL_OK) {
+        rill_block_drop(*block);
+        *block = fresh;
+        self->follows_zeroing = !self->stream.capturing;
+    }
+    return status;
+}
+
+// A captured launch has a board of its own. A stream keeps one, which grows by doubling.
+static rill_status take_state(launch *self, rill_error *err)
+{
+    rl_header *head = &self->plan.head;
+    const rill_traits *is = &self->op->program.shape.is;
+    const bool may_overflow = head->live_count ||
+                              (is->compacts && head->out_capacity < head->count) ||
+                              (is->partitions && head->rejected_capacity < head->count);
+    const bool needs_flag = may_overflow && !head->overflow;
+    uint64_t board_bytes = self->plan.board_words * sizeof(uint64_t);
+    rill_block **board = &self->held.board, **flag = &self->op->captured_overflow;
+    rill_status status = RILL_OK;
+    if (!self->stream.capturing && (board_bytes > 0 || needs_flag)) {
+        rill_lane *lane = NULL;
+        status = rill_find_lane(self->op, self->stream.id, &lane, err);
+        if (status != RILL_OK)
+            return status;
+        board = &lane->board;
+        flag = &lane->overflow;
+        if (board_bytes > rill_block_size(*board))
+            board_bytes = rill_max(board_bytes, 2 * rill_block_size(*board));
+    }
+
+    status = take_zeroed(self, board_bytes, board, err);
+    if (status == RILL_OK && board_bytes > 0) {
+        head->board = rill_block_data(*board);
+        head->board_words = rill_block_size(*board) / sizeof(uint64_t);
+    }
+    if (status == RILL_OK && needs_flag) {
+        status = take_zeroed(self, FLAG_BYTES, flag, err);
+        head->overflow = rill_block_data(*flag);
+        self->held.overflow = self->stream.capturing ? rill_block_share(*flag) : NULL;
+    }
+    return status;
+}
+
+static rill_status take_scratch(launch *self, const rill_args *args, rill_error *err)
+{
+    const rill_context *context = &self->op->context;
+    const size_t size = self->plan.scratch_bytes;
+    void *scratch = args->scratch;
+    rill_status status = RILL_OK;
+    if (size == 0)
+        return RILL_OK;
+    if (!scratch && self->stream.capturing && !context->env.memory->capture_aware) {
+        self->held.scratch = rill_reuse_scratch(context, &self->stream, size);
+        if (!self->held.scratch)
+            status = rill_block_take(context, &self->stream, size, false, &self->held.scratch, err);
+        scratch = rill_block_data(self->held.scratch);
+    } else if (!scratch) {
+        status = rill_take_memory(context, context->env.stream, size, &scratch, err);
+        self->ordered_scratch = scratch;
+    }
+    if (status == RILL_OK)
+        self->plan.head.scratch = (uint8_t *)scratch + (-(uintptr_t)scratch % RL_SCRATCH_ALIGNMENT);
+    return status;
+}
+
+static rill_status queue_kernels(launch *self, rill_error *err)
+{
+    const rill_context *context = &self->op->context;
+    const rill_tail *tail = &self->op->program.shape.tail;
+    const rill_layout carried = rill_params_tail(tail);
+    _Alignas(RILL_PARAMS_ALIGNMENT) union {
+        rl_header head;
+        char bytes[RILL_MAX_PARAMS_BYTES];
+    } params;
+    params.head = self->plan.head;
+
+    rill_status status = RILL_OK;
+    for (uint32_t k = 0; k < RILL_KERNELS; k++) {
+        params.head.steps = (uint16_t)self->plan.launches[k].repeats;
+        for (uint16_t step = 0; step < params.head.steps && status == RILL_OK; step++) {
+            const uint32_t sent = k == RILL_UPLOAD_KERNEL ? step * carried.size : 0;
+            params.head.step = step;
+            memcpy(&params.bytes[rill_round_up(sizeof params.head, carried.alignment)],
+                   &self->op->tail[sent], rill_min(tail->layout.size - sent, carried.size));
+            // A kernel that overlaps draws its tickets early, perhaps before the zeroing has ended.
+            const rill_kernel_launch kernel = {
+                &self->module->kernels[k], self->plan.launches[k].blocks, &params,
+                !self->follows_zeroing,    context->env.target.seed,      &context->facts
+            };
+            status = context->runtime->launch(context->env.stream, &kernel, err);
+            self->follows_zeroing = false;
+        }
+    }
+    return status;
+}
+
+static rill_status check(launch *self, const rill_args *args, rill_error *err)
+{
+    rill_op *op = self->op;
+    const rill_shape *shape = &op->program.shape;
+    rl_header *head = &self->plan.head;
+    rill_status status = rill_plan_launch(op, args, &self->plan, err);
+    if (status == RILL_OK)
+        status = rill_bind_args(shape, args, head, op->tail, err);
+    if (status == RILL_OK)
+        status = rill_check_overlap(shape, args, head, err);
+    if (status == RILL_OK)
+        status = rill_require_runtime(&op->context, err);
+    if (status != RILL_OK)
+        return status;
+    if (args->scratch && args->scratch_size < self->plan.scratch_bytes)
+        return rill_refuse(err, "scratch_size is %zu, expected at least %" PRIu64,
+                           args->scratch_size, self->plan.scratch_bytes);
+    const int device = op->context.runtime->current_device();
+    if (device != op->context.facts.device)
+        return rill_refuse(err, "the current device is %d, expected the operation's, %d", device,
+                           op->context.facts.device);
+    // Out of order, a tile could overwrite items that another has not read.
+    head->any_order &= args->values != args->values_out;
+    return RILL_OK;
+}
+
+static rill_status run(launch *self, const rill_args *args, rill_error *err)
+{
+    const rill_context *context = &self->op->context;
+    const rill_program *program = &self->op->program;
+    rill_status status = context->runtime->inspect(context->env.stream, &self->stream, err);
+    if (status != RILL_OK)
+        return status;
+    self->module = program->modules[self->plan.variant - program->variants];
+    self->held.code_users = &self->module->users;
+    rill_release_queued(context, &self->stream);
+
+    status = take_state(self, err);
+    if (status == RILL_OK)
+        status = take_scratch(self, args, err);
+    if (status == RILL_OK && self->stream.capturing)
+        status = rill_tie_to_graph(context, &self->stream, &self->held, err);
+    if (status == RILL_OK)
+        status = queue_kernels(self, err);
+
+    if (status == RILL_OK && self->held.scratch)
+        rill_offer_scratch(context, self->held.scratch);
+    if (self->ordered_scratch)
+        rill_return_memory(context, context->env.stream, self->ordered_scratch,
+                           self->plan.scratch_bytes);
+    rill_block_drop(self->held.board);
+    rill_block_drop(self->held.scratch);
+    rill_block_drop(self->held.overflow);
+    rill_release_queued(context, &self->stream);
+    return status;
+}
+
+rill_status rill_launch(rill_op *op, const rill_args *args, rill_error *err)
+{
+    if (!op || !args)
+        return rill_refuse_null(err, op ? "args" : "op");
+    launch self = { .op = op };
+    pthread_mutex_lock(&op->lock);
+    rill_status status = check(&self, args, err);
+    if (status == RILL_OK)
+        status = run(&self, args, err);
+    pthread_mutex_unlock(&op->lock);
+    return rill_blame(op->program.shape.name, status, err);
+}

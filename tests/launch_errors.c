@@ -145,12 +145,12 @@ CPU_TEST(launch_errors, counts_and_scratch)
     job j = form_job(COPY);
     j.options.max_count = COUNT - 1;
     attempt bounded = attempt_at(j);
-    expect_refused(&bounded, RILL_INVALID_ARGUMENT, "max_count");
+    expect_refused(&bounded, RILL_LIMIT_EXCEEDED, "max_count");
 
     j = form_job(RUN_LENGTHS);
     j.output = RILL_U8;
     attempt short_lengths = attempt_at(j);
-    expect_refused(&short_lengths, RILL_INVALID_ARGUMENT, "length");
+    expect_refused(&short_lengths, RILL_LIMIT_EXCEEDED, "length");
     check_known(build(j), (problem){ .keys = zero_column(RILL_U32, 255) },
                 (answer){ .values = NUMBERS(u8, 255) });
 }

@@ -26,14 +26,6 @@ PATH_TEST(policies, no_tile_shape_changes_a_bit)
     }
 }
 
-// The other targets run every form as tuned.
-CPU_TEST(policies, tuned_ones_give_the_same_bits)
-{
-    const form forms[] = { COPY, SUM, INCLUSIVE_SCAN, PARTITION, SUM_BY_KEY };
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        check_tuned(form_job(forms[i]), 40009);
-}
-
 CPU_TEST(policies, plans_report_overrides_and_can_be_fed_back)
 {
     const job tiled = form_job(INCLUSIVE_SCAN), levelled = with_policy(tiled, levels);

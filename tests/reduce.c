@@ -39,7 +39,7 @@ PATH_TEST(reduce, min_and_max_rank_special_floats)
         check_extreme(s, zero_column(RILL_F32, 0), worst, -1);
         check_extreme(s, repeated(RILL_F32, 10, worst), worst, 0);
         check_extreme(s, repeated(RILL_F32, 1000, 1), 1, 0);
-        check_extreme(s, NUMBERS(f32, -sign, -sign * 0, sign * 0, -sign * 0), sign * 0, 1);
+        check_extreme(s, NUMBERS(f32, -sign, -sign * 0, sign * 0, -sign * 0), sign * 0, 2);
         check_extreme(s, NUMBERS(f32, -NAN), NAN, 0);
 
         const column values = repeated(RILL_F32, 1000, sign * INFINITY);

@@ -155,13 +155,6 @@ void check_sizes(subject *s, size_t largest)
     check_random(s, largest);
 }
 
-void check_tuned(job j, size_t largest)
-{
-    subject *s = build(with_policy(j, tuned));
-    for (size_t count = largest; count > 0; count /= 23)
-        check_sizes(s, count);
-}
-
 void check_job(job j)
 {
     const scope subjects = scope_open();
@@ -174,6 +167,20 @@ void check_job(job j)
     scope_close(subjects);
 }
 
+static void check_tuned(job j)
+{
+    const size_t large = 5000011;
+    subject *s = build(with_policy(j, tuned));
+    for (size_t count = on_gpu() ? large : 40009; count > 1000; count /= 23)
+        check_sizes(s, count);
+
+    // The capacity picks the policy, so the CPU target reaches the last one with few live items.
+    problem p = plain_problem(&j, 3 * tile_size(s, large) + 1, 1);
+    p.device_count = true;
+    p.dead_items = large / 2;
+    check_problem(s, &p);
+}
+
 void check_form(form f)
 {
     const job j = form_job(f);
@@ -182,8 +189,7 @@ void check_form(form f)
     check_random(s, 1030 * SMALL_TILE + 1); // The third level of the look-back tree.
     if (j.primitive != TRANSFORM)
         check_sizes(build(with_policy(j, levels)), 4099);
-    if (test_env()->target.kind != RILL_CPU)
-        check_tuned(j, 5000011);
+    check_tuned(j);
 }
 
 static bool agrees(column got, column want)

@@ -35,13 +35,10 @@ void check_random(subject *s, size_t count);
 // Random problems of the sizes around a warp and around 1, 2 and 32 tiles, up to `largest`.
 void check_sizes(subject *s, size_t largest);
 
-// The same at sizes that reach each of the tuned policies, up to `largest`.
-void check_tuned(job j, size_t largest);
-
 // A few sizes under the job's policy, and on a GPU also more under the tuned one.
 void check_job(job j);
 
-// A form at every tile edge, under RILL_TILES, RILL_LEVELS and, but for the CPU target, as tuned.
+// A form at every tile edge, under RILL_TILES, RILL_LEVELS and each tuned policy.
 void check_form(form f);
 
 // For cases whose answer is written out. The reference must give those columns of `want` that are

@@ -70,13 +70,19 @@ static answer transform(const job *j, const problem *p)
     return (answer){ .values = out };
 }
 
+// Unlike equality of keys, this tells the zeros apart.
+static bool same_extreme(const rill_type *type, const void *a, const void *b)
+{
+    return !memcmp(a, b, type->size) || (isnan(number_get(type, a)) && isnan(number_get(type, b)));
+}
+
 static answer reduce(const job *j, const problem *p)
 {
     const folding f = folding_of(j, p);
     const column result = canonical_reduce(&f);
     answer a = { .values = converted(result, job_output(j)), .index = -1 };
     for (size_t i = 0; job_finds_index(j) && a.index < 0 && i < p->count; i++)
-        if (equal_numbers(result.type, item(f.items, i), result.items))
+        if (same_extreme(result.type, item(f.items, i), result.items))
             a.index = (i64)i;
     return a;
 }

@@ -49,6 +49,16 @@ DEVICE f32 rl_narrow(f64 x)
     return rl_f32_of((rl_f32_bits(nearest) - (fabs((f64)nearest) > fabs(x))) | 1);
 }
 
+// The same for an integer, which may have more bits than an f64 holds.
+DEVICE f32 rl_narrow_integer(u64 bits, bool is_signed)
+{
+    const bool is_negative = is_signed && (i64)bits < 0;
+    u64 magnitude = is_negative ? -bits : bits;
+    if (magnitude >> 53 != 0)
+        magnitude = (magnitude | ((magnitude & 0x7ff) + 0x7ff)) & ~0x7ffUL;
+    return rl_narrow(is_negative ? -(f64)magnitude : (f64)magnitude);
+}
+
 // C leaves a float outside an integer's range undefined, and the targets differ there.
 DEVICE i64 rl_saturate_signed(f64 x, u32 bits)
 {

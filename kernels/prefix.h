@@ -112,12 +112,11 @@ DEVICE void rl_scan_tile(const rl_params *p, rl_shared *shared, const rl_place *
     rl_append_earlier(p, &prefix, tile, &shared->earlier);
     rl_append_lanes(p, &prefix, row->warps, row->warp_heads, WARPS, rl_warp(), live);
     rl_append_lanes(p, &prefix, row->lanes, row->lane_heads, WARP_SIZE, rl_lane(), live);
-    // Only a total needs to stop at the last item if the operator is built in.
-    const u32 scanned = BUILT_IN_COMBINE && MARKS_HEADS ? ITEMS : row->live;
-    rl_scan_row(p, &shared->values[rl_thread()], row->marks, scanned, &prefix);
+    const rl_value total =
+        rl_scan_row(p, &shared->values[rl_thread()], row->marks, row->live, prefix);
 #if !MARKS_HEADS
     if (p->head.total_out && live && row->live < ITEMS)
-        rl_store_total(p, prefix.sum);
+        rl_store_total(p, total);
 #endif
 }
 #endif

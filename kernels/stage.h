@@ -89,6 +89,7 @@ DEVICE void rl_prefetch_tile(const rl_params *p, const void *array, u32 size, u6
                 continue;                                                                          \
             }                                                                                      \
             type batch[RL_BATCH(type)];                                                            \
+            memset(batch, 0, sizeof batch); /* Or they would stay in registers between tiles. */   \
             UNROLL                                                                                 \
             for (u32 k = 0; k < RL_BATCH(type); k++)                                               \
                 if (at + k * THREADS < live)                                                       \

@@ -113,26 +113,31 @@ DEVICE rl_value rl_sum_row(const rl_params *p, const rl_value_row *row, u32 head
     return nodes[ITEMS - 1];
 }
 
-// Replaces a row by its scan. If the row is not whole, `prefix` ends as the prefix at its end.
-DEVICE void rl_scan_row(const rl_params *p, rl_value_row *row, u32 heads, u32 live,
-                        rl_prefix *prefix)
+// Replaces a row by its scan. If the row is not whole, returns the sum before its first dead item.
+DEVICE rl_value rl_scan_row(const rl_params *p, rl_value_row *row, u32 heads, u32 live,
+                            rl_prefix prefix)
 {
-    rl_value nodes[ITEMS];
+    rl_value nodes[ITEMS], total = prefix.sum;
     rl_prefix before[ITEMS];
     UNROLL
     for (u32 k = 0; k < ITEMS; k++) {
         rl_value leaf = row->at[k], out = leaf;
-        before[k] = *prefix;
-        if (k < live) {
-            const u32 start = k & (k + 1);
+        nodes[k] = leaf;
+        before[k] = prefix;
+        if (k == live)
+            total = prefix.sum;
+        if (IF_LIVE(k < live)) {
+            const u32 start = ANY_ORDER ? k : k & (k + 1);
             rl_make_leaf(p, &leaf, rl_has_head(heads, k, 1));
-            rl_scanned(p, prefix, leaf, rl_has_head(heads, k, 1), &out);
+            rl_scanned(p, &prefix, leaf, rl_has_head(heads, k, 1), &out);
             rl_grow_node(p, nodes, k, leaf, heads);
-            *prefix = before[start];
-            rl_append(p, prefix, nodes[k], rl_has_head(heads, start, k + 1 - start));
+            prefix = before[start];
+            rl_append(p, &prefix, ANY_ORDER ? leaf : nodes[k],
+                      rl_has_head(heads, start, k + 1 - start));
         }
         row->at[k] = out;
     }
+    return total;
 }
 #endif
 

@@ -17,8 +17,11 @@ DEVICE void rl_move_vector(void *to, const void *from, u32 bytes)
 
 DEVICE bool rl_values_are_aligned(const rl_params *p)
 {
-    return !VALUE_VECTORS ||
-           rl_is_aligned(p->head.data[RL_VALUES], VECTOR * sizeof(rl_stored_values));
+#if VALUE_VECTORS
+    return rl_is_aligned(p->head.data[RL_VALUES], VECTOR * sizeof(rl_stored_values));
+#else
+    return true;
+#endif
 }
 
 // Reads the vector at item `i`, which is live and aligned.

@@ -28,6 +28,9 @@ rill_label rill_converted(const char *value, const rill_type *from, const rill_t
         return rill_format("%s", value);
     if (rill_widened(from) != from)
         return rill_converted(rill_format("%s_to_f32(%s)", from->name, value).text, RILL_F32, to);
+    if (rill_widened(to) != to && rill_is_integer(from))
+        return rill_format("f32_to_%s(rl_narrow_integer(%s, %d))", to->name, value,
+                           rill_kind_of(from) == RILL_SIGNED);
     if (rill_widened(to) != to)
         return rill_format("f32_to_%s(%s(%s))", to->name, from == RILL_F32 ? "" : "rl_narrow",
                            value);

@@ -44,7 +44,7 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     rill_reserve(&shared, (2 + warps) * word, wide);
     rill_reserve(&shared, shape->is.compacts * (tile + tile / 16 + 2) * sizeof(uint16_t), 2);
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
-    variant->registers = partial.size <= 4    ? 40
+    variant->registers = partial.size <= 4    ? 48
                          : partial.size <= 8  ? 64
                          : partial.size <= 16 ? 128
                                               : 255;

@@ -8,7 +8,7 @@ STRUCT_TYPE(
 STRUCT_TYPE(
     aligned, struct __attribute__((aligned(32))) { f64 parts[4]; });
 STRUCT_TYPE(
-    cache_line, struct { u64 words[16]; });
+    cache_line, struct { u32 words[32]; });
 STRUCT_TYPE(
     wide_key, struct {
         int a;

@@ -1,6 +1,8 @@
 #include "forms.h"
 #include "scope.h"
 
+#include <string.h>
+
 const rill_policy small_tiles = { .tiles = { .threads = 32, .items = SMALL_TILE / 32 } };
 const rill_policy levels = { .algorithm = RILL_LEVELS };
 const rill_policy tuned = { .algorithm = RILL_TUNED };
@@ -50,19 +52,35 @@ job form_job(form f)
     return with_policy(jobs[f], small_tiles);
 }
 
-static const char combine_bytes_source[] =
-    "u8 *to = (u8 *)&out;\n"
-    "const u8 *from = (const u8 *)&b;\n"
-    "for (u32 k = 0; k < sizeof out; k++)\n"
-    "    to[k] = k % 3 == 0 ? (u8)(to[k] + from[k]) : k % 3 == 1 ? to[k] : from[k];\n"
-    "return out;\n";
-
-static void combine_bytes(const rill_type *type, void *out, const void *a, const void *b)
+// Structs are combined by words where they can be, since NVRTC is slow over thousands of bytes.
+static const rill_type *part_of(const rill_type *type)
 {
-    const u8 *left = a, *right = b;
-    for (size_t k = 0; k < type->size; k++) {
-        const u8 choices[] = { (u8)(left[k] + right[k]), left[k], right[k] };
-        ((u8 *)out)[k] = choices[k % 3];
+    return type->alignment >= sizeof(u32) ? RILL_U32 : RILL_U8;
+}
+
+static const char *combine_parts_source(const rill_type *type)
+{
+    return scoped_text(
+        "typedef %s part;\n"
+        "%s out = a;\n"
+        "part *to = (part *)&out;\n"
+        "const part *from = (const part *)&b;\n"
+        "for (u32 k = 0; k < sizeof out / sizeof(part); k++)\n"
+        "    to[k] = k %% 3 == 0 ? (part)(to[k] + from[k]) : k %% 3 == 1 ? to[k] : from[k];\n"
+        "return out;\n",
+        part_of(type)->name, type->name);
+}
+
+static void combine_parts(const rill_type *type, void *out, const void *a, const void *b)
+{
+    const rill_type *part = part_of(type);
+    combine_fn *add = find_builtin(RILL_SUM)->combine;
+    for (size_t k = 0, at = 0; at < type->size; k++, at += part->size) {
+        const u8 *left = (const u8 *)a + at, *right = (const u8 *)b + at;
+        if (k % 3 == 0)
+            add(part, (u8 *)out + at, left, right);
+        else
+            memmove((u8 *)out + at, k % 3 == 1 ? left : right, part->size);
     }
 }
 
@@ -94,8 +112,8 @@ job typed_job(form f, const rill_type *key, const rill_type *value)
     if (!j.value || is_number(value))
         return j;
     if (job_combines(&j)) {
-        j.combine = scoped_text("%s out = a;\n%s", value->name, combine_bytes_source);
-        j.serial.combine = combine_bytes;
+        j.combine = combine_parts_source(value);
+        j.serial.combine = combine_parts;
     } else if (j.primitive == SELECT && !j.flag) {
         j.keep = "((const u8 *)&x)[sizeof x - 1] % 2";
         j.serial.keep = keep_odd;

@@ -17,8 +17,7 @@ static void expect_refusals(const refusal *cases, size_t count, rill_status want
     }
 }
 
-STRUCT_TYPE(
-    pair, struct { u32 first, second; });
+STRUCT_TYPE(pair, { u32 first, second; });
 
 #define F32 .value = RILL_F32
 

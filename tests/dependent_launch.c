@@ -6,11 +6,10 @@
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>
 
-STRUCT_TYPE(
-    span, struct {
-        unsigned char *start;
-        unsigned long long size;
-    });
+STRUCT_TYPE(span, {
+    unsigned char *start;
+    unsigned long long size;
+});
 
 static const char kernel_source[] =
     "struct spans { span all[MAX_BUFFERS]; };\n"

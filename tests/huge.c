@@ -97,8 +97,7 @@ PATH_TEST(huge, every_primitive_counts_in_64_bits)
         check_closed_form(&cases[i], n);
 }
 
-STRUCT_TYPE(
-    counter, struct { u64 *sum; });
+STRUCT_TYPE(counter, { u64 *sum; });
 
 PATH_TEST(huge, indices_and_counts_pass_the_32_bit_edges)
 {

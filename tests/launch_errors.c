@@ -96,8 +96,7 @@ CPU_TEST(launch_errors, missing_and_misaligned_pointers)
     REFUSES(viewed, values, scoped_device_bytes(4 * COUNT));
 }
 
-STRUCT_TYPE(
-    word, struct { u32 bits; });
+STRUCT_TYPE(word, { u32 bits; });
 
 CPU_TEST(launch_errors, a_users_operator_without_a_needed_initial_value)
 {

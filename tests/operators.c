@@ -3,10 +3,8 @@
 
 #include <math.h>
 
-STRUCT_TYPE(
-    interval, struct { u32 begin, end, broken; });
-STRUCT_TYPE(
-    alarm_bell, struct { u32 *rings; });
+STRUCT_TYPE(interval, { u32 begin, end, broken; });
+STRUCT_TYPE(alarm_bell, { u32 *rings; });
 
 // Rings for anything but two intervals that touch, even if the result is then thrown away.
 static const char join_source[] = "interval out = { a.begin, b.end, a.broken | b.broken };\n"
@@ -95,8 +93,7 @@ PATH_TEST(operators, test_only_live_items)
     }
 }
 
-STRUCT_TYPE(
-    matrix, struct { u32 a, b, c, d; });
+STRUCT_TYPE(matrix, { u32 a, b, c, d; });
 
 static void multiply(const rill_type *type, void *out, const void *a, const void *b)
 {
@@ -106,8 +103,7 @@ static void multiply(const rill_type *type, void *out, const void *a, const void
                                m.c * n.b + m.d * n.d };
 }
 
-STRUCT_TYPE(
-    ranked, struct { i32 value, index; });
+STRUCT_TYPE(ranked, { i32 value, index; });
 
 static void keep_larger(const rill_type *type, void *out, const void *a, const void *b)
 {
@@ -149,8 +145,7 @@ PATH_TEST(operators, need_not_commute)
 }
 
 // Too large for a kernel's parameters, together with the rest.
-STRUCT_TYPE(
-    table, struct { u32 entries[4096]; });
+STRUCT_TYPE(table, { u32 entries[4096]; });
 
 PATH_TEST(operators, read_the_state_of_their_own_launch)
 {

@@ -1,23 +1,16 @@
 // Struct items: odd sizes, strict alignment, and items too large for a tile.
 #include "support/harness.h"
 
-STRUCT_TYPE(
-    triple, struct { u8 bytes[3]; });
-STRUCT_TYPE(
-    record, struct { u32 words[5]; });
-STRUCT_TYPE(
-    aligned, struct __attribute__((aligned(32))) { f64 parts[4]; });
-STRUCT_TYPE(
-    cache_line, struct { u32 words[32]; });
-STRUCT_TYPE(
-    wide_key, struct {
-        int a;
-        char c[500];
-    });
-STRUCT_TYPE(
-    page, struct { u32 words[1024]; });
-STRUCT_TYPE(
-    largest, struct __attribute__((aligned(256))) { u8 bytes[16384]; });
+STRUCT_TYPE(triple, { u8 bytes[3]; });
+STRUCT_TYPE(record, { u32 words[5]; });
+STRUCT_TYPE(aligned, { f64 parts[4] __attribute__((aligned(32))); });
+STRUCT_TYPE(cache_line, { u32 words[32]; });
+STRUCT_TYPE(wide_key, {
+    int a;
+    char c[500];
+});
+STRUCT_TYPE(page, { u32 words[1024]; });
+STRUCT_TYPE(largest, { u8 bytes[16384] __attribute__((aligned(256))); });
 
 PATH_TEST(structs, small_ones_work_in_tiles)
 {
@@ -52,11 +45,18 @@ PATH_TEST(structs, large_ones_shrink_the_tile)
     check_large(RUN_LENGTHS, &wide_key_type, NULL, 1000);
 }
 
-PATH_TEST(structs, pages_work_in_every_family)
+PATH_TEST(structs, pages_are_copied_scanned_and_selected)
 {
-    const form forms[] = { COPY, SUM, INCLUSIVE_SCAN, PARTITION, UNIQUE_PAIRS, SUM_BY_KEY };
+    const form forms[] = { COPY, INCLUSIVE_SCAN, PARTITION, UNIQUE_PAIRS };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         check_large(forms[i], &page_type, &page_type, 300);
+}
+
+// Left out of the NVRTC run, where an operator over pages takes many seconds for sm_120.
+TARGET_TEST(structs, pages_are_reduced)
+{
+    check_large(SUM, NULL, &page_type, 300);
+    check_large(SUM_BY_KEY, &page_type, &page_type, 300);
 }
 
 PATH_TEST(structs, the_largest_allowed_works)

@@ -1,7 +1,6 @@
 #include "support/harness.h"
 
-STRUCT_TYPE(
-    point, struct { i16 x, y, z; });
+STRUCT_TYPE(point, { i16 x, y, z; });
 
 static void make_point(void *out, const void *x, u64 i)
 {
@@ -32,11 +31,10 @@ PATH_TEST(transform, copies_and_maps)
     check_job(j);
 }
 
-STRUCT_TYPE(
-    tally, struct {
-        u32 *visits;
-        u64 *sum;
-    });
+STRUCT_TYPE(tally, {
+    u32 *visits;
+    u64 *sum;
+});
 
 static void check_visits(subject *s, size_t count, size_t dead_items)
 {

@@ -70,8 +70,7 @@ PATH_TEST(views, zips_nest_and_hold_other_views)
                          .values_out = { .kind = RILL_ZIP, .columns = out, .column_count = 3 } });
 }
 
-STRUCT_TYPE(
-    pair, struct { u16 low, high; });
+STRUCT_TYPE(pair, { u16 low, high; });
 
 PATH_TEST(views, maps_replace_conversion_and_unnamed_fields_are_zero)
 {

@@ -6,9 +6,9 @@
 
 // Declares the struct `name` for the host, and `name_type` with the same text for rill.
 #define STRUCT_TYPE(name, ...)                                                                     \
-    typedef __VA_ARGS__ name;                                                                      \
+    typedef struct __VA_ARGS__ name;                                                               \
     static const rill_type name##_type = { #name, sizeof(name), _Alignof(name),                    \
-                                           "typedef " #__VA_ARGS__ " " #name ";" }
+                                           "typedef struct " #__VA_ARGS__ " " #name ";" }
 
 // A column of the given numbers: NUMBERS(i32, 1, 2, 3).
 #define NUMBERS(type, ...)                                                                         \

@@ -20,7 +20,7 @@ DEVICE u64 rl_tag(u64 ticket)
     return (ticket | 1UL << PAYLOAD_BITS) & ~PAYLOAD_MASK;
 }
 
-// `draws` is how many times the whole launch calls this.
+// For thread 0. `draws` is how many times the whole launch calls this.
 //
 // A block may draw before it waits for earlier kernels, provided that blocks admit the next kernel
 // only after their last draw: two launches then never draw at the same time.

@@ -20,11 +20,11 @@ enum {
 
 enum {
     RL_BOARD_HEAD_WORDS = 32, // The ticket and the cursor, a cache line each.
-    RL_FAN_BITS = 5,          // The look-back tree has 32 children to a node.
     RL_MAX_LEVELS = 8,
-    RL_MAX_DEPTH = 36,    // Of a binary tree over one warp's steps, or over all tiles.
-    RL_GATHERED = 4,      // Block sums that each thread of a reduce's last block reads.
-    RL_CURSOR_SHIFT = 41, // Above this bit, the cursor counts tiles.
+    RL_MAX_DEPTH = 36,       // Of a binary tree over one warp's steps, or over all tiles.
+    RL_MAX_LEAD_BLOCKS = 16, // The bits of a position in a tile, and one item.
+    RL_GATHERED = 4,         // Block sums that each thread of a reduce's last block reads.
+    RL_CURSOR_SHIFT = 41,    // Above this bit, the cursor counts tiles.
     RL_SCRATCH_ALIGNMENT = 256,
 };
 

@@ -19,12 +19,30 @@ DEVICE u32 rl_live(u64 first, u32 size, u64 n)
     return first >= n ? 0 : (u32)min(n - first, (u64)size);
 }
 
+// The same within a tile.
+DEVICE u32 rl_live_after(u32 first, u32 size, u32 n)
+{
+    return min(max(n, first) - first, size);
+}
+
 DEVICE bool rl_is_aligned(const void *pointer, u32 alignment)
 {
     return (u64)pointer % alignment == 0;
 }
 
-// Call after rl_wait_for_earlier_kernels().
+// Waits for earlier kernels. The parameters are read first, while cache misses cost nothing.
+DEVICE void rl_await_turn(const rl_params *p)
+{
+    const u32 *words = (const u32 *)p, line = 16, count = min((u32)sizeof *p / 4, 4 * line);
+    u32 all = rl_blocks() | words[count - 1];
+    UNROLL
+    for (u32 k = 0; k < count; k += line)
+        all |= words[k];
+    rl_insist_on(all);
+    rl_wait_for_earlier_kernels();
+}
+
+// Call after rl_await_turn().
 DEVICE u64 rl_live_count(const rl_params *p)
 {
     if (!p->head.live_count)
@@ -40,7 +58,7 @@ DEVICE u64 rl_live_count(const rl_params *p)
 // The start of a kernel that has no ticket left to draw. Returns the live count.
 DEVICE u64 rl_begin(const rl_params *p)
 {
-    rl_wait_for_earlier_kernels();
+    rl_await_turn(p);
     rl_admit_next_kernel();
     return rl_live_count(p);
 }

@@ -84,8 +84,10 @@ DEVICE u64 rl_saturate_unsigned(f64 x, u32 bits)
      : (b)beats(a) ? (b)                                                                           \
                    : rl_##type##_of((a) == (b) ? rl_##type##_bits(a) merge rl_##type##_bits(b)     \
                                                : (nan_bits)))
+#ifndef NATIVE_F32_EXTREMES
 #define rl_min_f32(a, b) RL_FLOAT_EXTREME(f32, a, b, <, |, ~0U >> 1)
 #define rl_max_f32(a, b) RL_FLOAT_EXTREME(f32, a, b, >, &, ~0U >> 1)
+#endif
 #define rl_min_f64(a, b) RL_FLOAT_EXTREME(f64, a, b, <, |, ~0UL >> 1)
 #define rl_max_f64(a, b) RL_FLOAT_EXTREME(f64, a, b, >, &, ~0UL >> 1)
 

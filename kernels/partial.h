@@ -23,23 +23,26 @@ DEVICE rl_partial rl_shuffle_partial(rl_partial x, u32 lane)
     return split.partial;
 }
 
-// Takes PARTIAL_WORDS words of the board from `index`. The flag rides in spare bits.
-DEVICE void rl_post_partial(const rl_params *p, u64 tag, u64 index, rl_partial x, bool flag)
+// Takes PARTIAL_WORDS words of the board, `stride` apart from `index`. The flag rides in spare
+// bits.
+DEVICE void rl_post_partial(const rl_params *p, u64 tag, u64 index, u32 stride, rl_partial x,
+                            bool flag)
 {
     const rl_partial_words split = rl_words_of(x);
     UNROLL
     for (u32 k = 0; k < PARTIAL_WORDS; k++)
-        rl_post(p, tag, index + k, (u64)flag << 32 | split.words[k]);
+        rl_post(p, tag, index + (u64)k * stride, (u64)flag << 32 | split.words[k]);
 }
 
-DEVICE bool rl_peek_partial(const rl_params *p, u64 tag, u64 index, rl_partial *x, bool *flag)
+DEVICE bool rl_peek_partial(const rl_params *p, u64 tag, u64 index, u32 stride, rl_partial *x,
+                            bool *flag)
 {
     rl_partial_words split;
     bool posted = true;
     UNROLL
     for (u32 k = 0; k < PARTIAL_WORDS; k++) {
         u64 payload;
-        posted &= rl_peek(p, tag, index + k, &payload);
+        posted &= rl_peek(p, tag, index + (u64)k * stride, &payload);
         split.words[k] = (u32)payload;
         *flag = payload >> 32 != 0;
     }

@@ -31,6 +31,11 @@ DEVICE void rl_block_sync(void)
     rl_cpu->block_sync();
 }
 
+DEVICE void rl_warp_sync(void)
+{
+    rl_cpu->exchange(0);
+}
+
 DEVICE u32 rl_shuffle(u32 word, u32 lane)
 {
     return rl_cpu->exchange(word)[lane % WARP_SIZE];
@@ -97,6 +102,11 @@ DEVICE void rl_pause(void)
 
 DEVICE void rl_wait_for_earlier_kernels(void)
 {
+}
+
+DEVICE void rl_insist_on(u32 word)
+{
+    (void)word;
 }
 
 DEVICE void rl_admit_next_kernel(void)

@@ -32,6 +32,11 @@ DEVICE void rl_block_sync(void)
     __syncthreads();
 }
 
+DEVICE void rl_warp_sync(void)
+{
+    __syncwarp();
+}
+
 DEVICE u32 rl_shuffle(u32 word, u32 lane)
 {
     return __shfl_sync(~0U, word, (int)lane);
@@ -44,6 +49,20 @@ DEVICE u32 rl_ballot(bool vote)
 
 #if __CUDA_ARCH__ >= 800
 #define NATIVE_WARP_SUM(word) __reduce_add_sync(~0U, word)
+#define NATIVE_WARP_MAX(word) __reduce_max_sync(~0U, word)
+
+#define NATIVE_F32_EXTREMES
+DEVICE f32 rl_min_f32(f32 a, f32 b)
+{
+    asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+}
+
+DEVICE f32 rl_max_f32(f32 a, f32 b)
+{
+    asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+}
 #endif
 
 DEVICE u32 rl_popcount(u32 bits)
@@ -105,6 +124,13 @@ DEVICE void rl_wait_for_earlier_kernels(void)
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
+}
+
+// Has the compiler produce `word` here.
+DEVICE void rl_insist_on(u32 word)
+{
+    if (word == 0)
+        asm volatile("nanosleep.u32 0;");
 }
 
 // Once every block has called this or ended, the next kernel may start, and wait in its turn.

@@ -38,7 +38,7 @@ DEVICE rl_partial rl_join_array(const rl_params *p, rl_partial *nodes, u32 size,
         UNROLL
         for (u32 k = 0; k < size; k += 2 * distance)
             if (IF_LIVE((k + distance) * stride < live))
-                nodes[k] = rl_join_in_order(p, nodes[k], nodes[k + distance]);
+                nodes[k] = rl_join(p, nodes[k], nodes[k + distance]);
     }
     return nodes[0];
 }
@@ -46,6 +46,15 @@ DEVICE rl_partial rl_join_array(const rl_params *p, rl_partial *nodes, u32 size,
 // Leaves in lane 0 the tree over the first `live` of `lanes` lanes.
 DEVICE rl_partial rl_join_lanes(const rl_params *p, rl_partial x, u32 lanes, u32 live)
 {
+#if FINDS_INDEX && defined(NATIVE_WARP_MAX)
+    if (sizeof x.rank == sizeof(u32)) {
+        const u32 rank = NATIVE_WARP_MAX((u32)x.rank);
+        const u32 high = ~NATIVE_WARP_MAX(x.rank == rank ? ~x.index_high : 0);
+        const u32 low = ~NATIVE_WARP_MAX(x.rank == rank && x.index_high == high ? ~x.index_low : 0);
+        const rl_partial first = { rank, low, high };
+        return first;
+    }
+#endif
     UNROLL
     for (u32 distance = 1; distance < lanes; distance *= 2) {
         const rl_partial right = rl_shuffle_partial(x, rl_lane() ^ distance);
@@ -72,9 +81,8 @@ DEVICE u32 rl_place_in_step(u32 k)
     return k / VECTOR * ROW + rl_lane() * VECTOR + k % VECTOR;
 }
 
-DEVICE void rl_load_step(const rl_params *p, u64 first, u32 live, u64 n, rl_partial nodes[ITEMS])
+DEVICE void rl_load_step(const rl_params *p, u64 first, u32 live, u64 n, rl_value items[ITEMS])
 {
-    rl_value items[ITEMS];
     if (live == STEP && rl_values_are_aligned(p)) {
         UNROLL
         for (u32 k = 0; k < ITEMS; k += VECTOR)
@@ -87,22 +95,37 @@ DEVICE void rl_load_step(const rl_params *p, u64 first, u32 live, u64 n, rl_part
                 rl_load_values(p, first + rl_place_in_step(k), n, &items[k]);
         }
     }
-    // `first` is a multiple of STEP, and OR tells the compiler that the high half stays.
-    UNROLL
-    for (u32 k = 0; k < ITEMS; k++)
-        rl_make_partial(items[k], first | rl_place_in_step(k), &nodes[k]);
 }
 
 #if ANY_ORDER
+DEVICE rl_partial rl_join_items(const rl_params *p, u64 first, rl_value items[ITEMS])
+{
+#if FINDS_INDEX
+    rl_value extreme = items[0];
+    UNROLL
+    for (u32 k = 1; k < ITEMS; k++)
+        extreme = rl_combine(p, extreme, items[k]);
+    u32 found = ITEMS - 1;
+    UNROLL
+    for (u32 k = ITEMS - 1; k-- > 0;)
+        found = rl_is_extreme(items[k], extreme) ? k : found;
+    rl_partial x;
+    rl_make_partial(extreme, first + rl_place_in_step(found), &x);
+    return x;
+#else
+    return rl_join_array(p, items, ITEMS, 1, ITEMS);
+#endif
+}
+
 // Leaves in lane 0 the result for the live items of [first, end).
 DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_shared *shared, u64 first, u64 end, u64 n)
 {
     rl_partial total = rl_padding_partial();
     NO_UNROLL
     for (; first < end; first += STEP) {
-        rl_partial nodes[ITEMS];
-        rl_load_step(p, first, rl_live(first, STEP, n), n, nodes);
-        total = rl_join(p, total, rl_join_array(p, nodes, ITEMS, 1, ITEMS));
+        rl_value items[ITEMS];
+        rl_load_step(p, first, rl_live(first, STEP, n), n, items);
+        total = rl_join(p, total, rl_join_items(p, first, items));
     }
     return rl_join_lanes(p, total, WARP_SIZE, WARP_SIZE);
 }
@@ -157,7 +180,7 @@ DEVICE rl_partial rl_join_blocks(const rl_params *p, rl_shared *shared, u64 tag,
             nodes[k] = rl_padding_partial();
             if (k < live)
                 posted &=
-                    rl_peek_partial(p, tag, (u64)(first + k) * PARTIAL_WORDS, &nodes[k], &flag);
+                    rl_peek_partial(p, tag, (u64)(first + k) * PARTIAL_WORDS, 1, &nodes[k], &flag);
         }
         if (posted)
             break;
@@ -195,7 +218,7 @@ KERNEL(rl_main)
     bool finishes = rl_block() == 0;
     if (blocks > 1) {
         if (rl_thread() == 0 && rl_block() < blocks)
-            rl_post_partial(p, rl_tag(ticket), (u64)rl_block() * PARTIAL_WORDS, x, false);
+            rl_post_partial(p, rl_tag(ticket), (u64)rl_block() * PARTIAL_WORDS, 1, x, false);
         finishes = rl_ticket_number(ticket) == rl_blocks() - 1;
         if (finishes)
             x = rl_join_blocks(p, shared, rl_tag(ticket), blocks);

@@ -19,6 +19,13 @@ DEVICE rl_rank rl_straighten(rl_rank bits)
     return VALUE_IS_FLOAT && (bits & RANK_SIGN) ? bits ^ (RANK_SIGN - 1) : bits;
 }
 
+DEVICE rl_rank rl_bits_of(rl_value x)
+{
+    rl_rank bits = 0;
+    memcpy(&bits, &x, sizeof x);
+    return bits;
+}
+
 DEVICE u64 rl_index_of(rl_partial x)
 {
     return (u64)x.index_high << 32 | x.index_low;
@@ -26,21 +33,20 @@ DEVICE u64 rl_index_of(rl_partial x)
 
 DEVICE void rl_make_partial(IN(rl_value) x, u64 i, rl_partial *out)
 {
-    rl_rank bits = 0;
-    memcpy(&bits, &x, sizeof x);
-    out->rank = VALUE_IS_FLOAT && x != x ? RANK_ALL : rl_straighten(bits) ^ RANK_FLIP;
+    out->rank = VALUE_IS_FLOAT && x != x ? RANK_ALL : rl_straighten(rl_bits_of(x)) ^ RANK_FLIP;
     out->index_low = (u32)i;
     out->index_high = (u32)(i >> 32);
-}
-
-DEVICE rl_partial rl_join_in_order(const rl_params *p, rl_partial a, rl_partial b)
-{
-    return b.rank > a.rank ? b : a;
 }
 
 DEVICE rl_partial rl_join(const rl_params *p, rl_partial a, rl_partial b)
 {
     return b.rank > a.rank || (b.rank == a.rank && rl_index_of(b) < rl_index_of(a)) ? b : a;
+}
+
+// Whether `x` is the item that the extreme of some items came from, or an equal one.
+DEVICE bool rl_is_extreme(rl_value x, rl_value extreme)
+{
+    return rl_bits_of(x) == rl_bits_of(extreme) || (VALUE_IS_FLOAT && x != x);
 }
 
 DEVICE void rl_finish_reduce(const rl_params *p, const rl_partial *total, u64 n)
@@ -57,8 +63,6 @@ DEVICE void rl_finish_reduce(const rl_params *p, const rl_partial *total, u64 n)
 }
 
 #else
-
-#define rl_join_in_order rl_combine
 
 DEVICE void rl_make_partial(IN(rl_value) x, u64 i, rl_partial *out)
 {

@@ -1,27 +1,51 @@
 // Moves tiles between global and shared memory. In shared memory each thread has a row of ITEMS
 // neighbouring items; the planner pads rows so that the threads' accesses fall in different banks.
 
-#define RL_ROW(type, pitch)                                                                        \
-    union {                                                                                        \
-        type at[ITEMS];                                                                            \
-        u8 bytes[pitch] ALIGNED((pitch) % 16 ? 1 : 16);                                            \
-    }
-#define RL_ITEM(rows, position) ((rows)[(position) / ITEMS].at[(position) % ITEMS])
+#define RL_ROW_OF(type, name)                                                                      \
+    type name[ITEMS] ALIGNED(max(ITEMS * sizeof(type) % 16 ? 1 : 16, _Alignof(type)))
 
-// Where the tile's `chunk`th 16 bytes lie among padded rows.
-DEVICE u32 rl_chunk_offset(u32 chunk, u32 size, u32 pitch)
+typedef union {
+    struct {
+#if HAS_KEYS
+        RL_ROW_OF(rl_key, keys);
+#endif
+#if HAS_VALUES
+        RL_ROW_OF(rl_value, values);
+#endif
+#if COMPACTS
+        u16 list[LISTED]; // A piece of the tile's list, in what would otherwise be padding.
+#endif
+    };
+    u8 bytes[ROW_BYTES];
+} rl_row;
+
+// Each warp moves its own rows, and so waits for no other.
+#define WARP_ITEMS (WARP_SIZE * ITEMS)
+
+// Where a sequence's element lies among rows that each hold `per_row` of them. Written so, it takes
+// the GPU three instructions.
+DEVICE u32 rl_row_offset(u32 index, u32 per_row, u32 size)
 {
-    const u32 row_chunks = max(ITEMS * size / 16, 1U);
-    return chunk * 16 + chunk / row_chunks * (pitch - row_chunks * 16);
+    return index * size + index / per_row * (ROW_BYTES - per_row * size);
 }
 
-// The same for this thread's `round`th chunk, in a form whose second term is a constant.
-DEVICE u32 rl_round_offset(u32 round, u32 size, u32 pitch)
+// NOLINTBEGIN(bugprone-macro-parentheses): types and names cannot take them.
+#define RL_ELEMENT(type, first, per_row, index)                                                    \
+    (*(type *)((u8 *)(first) + rl_row_offset(index, per_row, sizeof(type))))
+#define RL_KEY(rows, position) RL_ELEMENT(rl_key, (rows)->keys, ITEMS, position)
+#define RL_VALUE(rows, position) RL_ELEMENT(rl_value, (rows)->values, ITEMS, position)
+
+DEVICE u32 rl_chunk_offset(u32 chunk, u32 size)
 {
-    if (THREADS % max(ITEMS * size / 16, 1U) != 0)
-        return rl_chunk_offset(round * THREADS + rl_thread(), size, pitch);
-    return rl_chunk_offset(rl_thread(), size, pitch) +
-           rl_chunk_offset(round * THREADS, size, pitch);
+    return rl_row_offset(chunk, max(ITEMS * size / 16, 1U), 16);
+}
+
+// For this lane's `round`th chunk, in a form whose second term is a constant.
+DEVICE u32 rl_round_offset(u32 round, u32 size)
+{
+    if (WARP_SIZE % max(ITEMS * size / 16, 1U) != 0)
+        return rl_chunk_offset(round * WARP_SIZE + rl_lane(), size);
+    return rl_chunk_offset(rl_lane(), size) + rl_chunk_offset(round * WARP_SIZE, size);
 }
 
 DEVICE bool rl_moves_in_chunks(const void *array, u32 size)
@@ -29,74 +53,61 @@ DEVICE bool rl_moves_in_chunks(const void *array, u32 size)
     return ITEMS * size % 16 == 0 && rl_is_aligned(array, 16);
 }
 
-DEVICE void rl_stage_chunks(void *rows, const void *tile, u32 live, u32 size, u32 pitch)
+DEVICE void rl_stage_chunks(void *rows, const void *items, u32 live, u32 size)
 {
     const u32 rounds = ITEMS * size / 16;
-    const u8 *mine = (const u8 *)tile + (u64)rl_thread() * 16;
-    if (live == TILE && rounds <= 16) {
+    const rl_chunk *mine = (const rl_chunk *)items + rl_lane();
+    if (live == WARP_ITEMS && rounds <= 16) {
         UNROLL
         for (u32 round = 0; round < rounds; round++)
-            rl_start_copy((u8 *)rows + rl_round_offset(round, size, pitch),
-                          mine + (u64)round * THREADS * 16, 16);
+            rl_start_copy((u8 *)rows + rl_round_offset(round, size), mine + (u64)round * WARP_SIZE,
+                          16);
         return;
     }
     NO_UNROLL
-    for (u32 byte = rl_thread() * 16; byte < live * size; byte += THREADS * 16)
-        rl_start_copy((u8 *)rows + rl_chunk_offset(byte / 16, size, pitch), (const u8 *)tile + byte,
+    for (u32 byte = rl_lane() * 16; byte < live * size; byte += WARP_SIZE * 16)
+        rl_start_copy((u8 *)rows + rl_chunk_offset(byte / 16, size), (const u8 *)items + byte,
                       min(live * size - byte, 16U));
 }
 
-// Whole tiles only.
-DEVICE void rl_unstage_chunks(void *tile, const void *rows, u32 size, u32 pitch)
+// For whole rows only.
+DEVICE void rl_unstage_chunks(void *items, const void *rows, u32 size)
 {
-    rl_chunk *mine = (rl_chunk *)tile + rl_thread();
+    rl_chunk *mine = (rl_chunk *)items + rl_lane();
     UNROLL
     for (u32 round = 0; round < ITEMS * size / 16; round++)
-        mine[(u64)round * THREADS] =
-            *(const rl_chunk *)((const u8 *)rows + rl_round_offset(round, size, pitch));
-}
-
-// Asks for a later tile now, so that its block finds it in the L2 cache. Memory then stays busy
-// while blocks wait for each other, and their loads take an even time, which shortens those waits.
-DEVICE void rl_prefetch_tile(const rl_params *p, const void *array, u32 size, u64 first, u64 n)
-{
-    const u64 ahead = first + (u64)p->head.prefetch_tiles * TILE;
-    if (rl_thread() == 0 && p->head.prefetch_tiles > 0 && ahead + TILE <= n) {
-        const u8 *start = (const u8 *)array + ahead * size;
-        rl_prefetch(start - (u64)start % 16, TILE * size);
-    }
+        mine[(u64)round * WARP_SIZE] =
+            *(const rl_chunk *)((const u8 *)rows + rl_round_offset(round, size));
 }
 
 // Items go through registers a few at a time so that their loads overlap. Large ones go directly.
 #define RL_BATCH(type) (sizeof(type) <= 32 ? min(ITEMS, 8U) : 1U)
 
-// Defines rl_stage_keys() or rl_stage_values(). The rows are ready after rl_finish_copies() and a
-// barrier.
-#define RL_DEFINE_STAGE(name, slot, type, row, is_dense, is_raw)                                   \
-    DEVICE void rl_stage_##name(const rl_params *p, row *rows, u64 first, u32 live, u64 n)         \
+// Defines rl_stage_keys() or rl_stage_values(), for the warp's rows and its `live` items from
+// `first`. The rows are ready after rl_finish_copies() and rl_warp_sync().
+#define RL_DEFINE_STAGE(name, slot, type, item_at, is_raw)                                         \
+    DEVICE void rl_stage_##name(const rl_params *p, rl_row *rows, u64 first, u32 live, u64 n)      \
     {                                                                                              \
-        const void *array = p->head.data[slot];                                                    \
-        if (is_dense)                                                                              \
-            rl_prefetch_tile(p, array, sizeof(rl_stored_##name), first, n);                        \
+        const type *array = (const type *)p->head.data[slot];                                      \
         if ((is_raw) && live > 0 && rl_moves_in_chunks(array, sizeof(type))) {                     \
-            rl_stage_chunks(rows, (const type *)array + first, live, sizeof(type), sizeof(row));   \
+            rl_stage_chunks(rows->name, array + first, live, sizeof(type));                        \
             return;                                                                                \
         }                                                                                          \
         NO_UNROLL                                                                                  \
-        for (u32 at = rl_thread(); at < live; at += RL_BATCH(type) * THREADS) {                    \
+        for (u32 at = rl_lane(); at < live; at += RL_BATCH(type) * WARP_SIZE) {                    \
             if (RL_BATCH(type) == 1) {                                                             \
-                rl_load_##name(p, first + at, n, &RL_ITEM(rows, at));                              \
+                rl_load_##name(p, first + at, n, &item_at(rows, at));                              \
                 continue;                                                                          \
             }                                                                                      \
             type batch[RL_BATCH(type)];                                                            \
             memset(batch, 0, sizeof batch); /* Or they would stay in registers between tiles. */   \
             UNROLL                                                                                 \
             for (u32 k = 0; k < RL_BATCH(type); k++)                                               \
-                if (at + k * THREADS < live)                                                       \
-                    rl_load_##name(p, first + at + (u64)k * THREADS, n, &batch[k]);                \
+                if (at + k * WARP_SIZE < live)                                                     \
+                    rl_load_##name(p, first + at + (u64)k * WARP_SIZE, n, &batch[k]);              \
             UNROLL                                                                                 \
             for (u32 k = 0; k < RL_BATCH(type); k++)                                               \
-                if (at + k * THREADS < live)                                                       \
-                    RL_ITEM(rows, at + k * THREADS) = batch[k];                                    \
+                item_at(rows, at + k * WARP_SIZE) = batch[k];                                      \
         }                                                                                          \
     }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -6,6 +6,17 @@ DEVICE bool rl_has_head(u32 heads, u32 first, u32 size)
     return MARKS_HEADS && (heads & rl_bit_range(first, size)) != 0;
 }
 
+// Within one lane, where `heads` has a bit for each leaf: sets nodes[k] to the largest aligned
+// block that ends at leaf k, given the blocks before it.
+DEVICE void rl_grow_node(const rl_params *p, rl_value *nodes, u32 k, rl_value leaf, u32 heads)
+{
+    UNROLL
+    for (u32 size = 1; size < 32; size *= 2)
+        if ((k + 1) % (2 * size) == 0 && !rl_has_head(heads, k + 1 - size, size))
+            leaf = rl_combine(p, nodes[k - size], leaf);
+    nodes[k] = leaf;
+}
+
 // Leaves in each `whole` lane the sum of the largest aligned block of lanes that ends there.
 DEVICE rl_value rl_up_sweep(const rl_params *p, rl_value x, u32 heads, u32 lanes, bool whole)
 {

@@ -33,6 +33,8 @@ DEVICE void rl_transform_vectors(const rl_params *p, u64 first, u64 n)
 {
     rl_value items[ITEMS];
     const u64 mine = first + (u64)rl_thread() * VECTOR;
+    rl_wait_for_earlier_kernels();
+    rl_admit_next_kernel();
     UNROLL
     for (u32 k = 0; k < ITEMS; k += VECTOR)
         rl_load_vector(p, mine + (u64)k * THREADS, n, &items[k]);
@@ -63,13 +65,14 @@ KERNEL(rl_main)
 #if OUTPUT_VECTORS
     vectors &= rl_is_aligned(p->head.data[RL_VALUES_OUT], VECTOR * sizeof(rl_stored_values_out));
 #endif
-    const u64 n = rl_begin(p);
-
+    // With a count from the host, all but the accesses can be done before the wait.
+    const u64 n = p->head.live_count ? rl_begin(p) : p->head.count;
+    u64 first = (u64)rl_block() * TILE;
     NO_UNROLL
-    for (u64 first = (u64)rl_block() * TILE; first < n; first += (u64)rl_blocks() * TILE) {
-        if (vectors && n - first >= TILE)
-            rl_transform_vectors(p, first, n);
-        else
-            rl_transform_items(p, first, n);
-    }
+    for (; vectors && first + TILE <= n; first += (u64)rl_blocks() * TILE)
+        rl_transform_vectors(p, first, n);
+    rl_wait_for_earlier_kernels();
+    NO_UNROLL
+    for (; first < n; first += (u64)rl_blocks() * TILE)
+        rl_transform_items(p, first, n);
 }

@@ -6,6 +6,19 @@ DEVICE u32 rl_bit_range(u32 first, u32 size)
     return ~0U >> (32 - size) << first % 32;
 }
 
+// `bits` is not zero.
+DEVICE u32 rl_lowest_bit(u32 bits)
+{
+    return rl_highest_bit(bits & -bits);
+}
+
+// For branches around shuffles. The compiler cannot tell that rl_warp() is the same in every lane,
+// and would add a slow copy of each shuffle.
+DEVICE u32 rl_uniform_warp(void)
+{
+    return rl_shuffle(rl_warp(), 0);
+}
+
 DEVICE u32 rl_warp_inclusive_sum(u32 x)
 {
     UNROLL

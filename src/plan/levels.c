@@ -10,7 +10,7 @@ enum {
 static const rill_rung *rungs(const rill_shape *shape)
 {
     (void)shape;
-    static const rill_rung only = { RILL_MAX_COUNT, 128, 0, -1, 0 };
+    static const rill_rung only = { RILL_MAX_COUNT, 128, 1, 0, -1 };
     return &only;
 }
 

@@ -27,8 +27,10 @@ typedef struct {
     const struct rill_planner *planner;
     rill_policy policy;
     uint64_t max_count; // The largest that it serves.
+    bool streams;       // It serves inputs so large that bandwidth counts, not latency.
     uint32_t threads, items, vector;
-    uint32_t key_pitch, value_pitch;
+    uint32_t row_bytes, listed, fan_bits; // Of the prefix engine.
+    bool defers;                          // The same.
     uint32_t shared_bytes;
     uint32_t registers;       // That a thread should be left, at the least.
     uint32_t resident_blocks; // On one multiprocessor.
@@ -53,12 +55,11 @@ typedef struct {
     bool is_used;
 } rill_kernel_file;
 
-// A tuned policy. Items follow from the bytes that a thread should hold.
+// A tuned policy. A thread takes fewer items if they would exceed `thread_bytes`.
 typedef struct {
     uint64_t max_count;
-    uint32_t threads, thread_bytes;
+    uint32_t threads, items, thread_bytes;
     int32_t prefetch_kib;
-    uint32_t max_blocks;
 } rill_rung;
 
 typedef struct rill_planner {

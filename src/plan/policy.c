@@ -72,8 +72,8 @@ static bool fit_tiles(const rill_shape *shape, const rill_policy *override, cons
                       const rill_facts *facts, rill_variant *variant)
 {
     const uint64_t item_bytes = rill_max(shape->key.size + shape->value.size, 1);
-    const uint32_t tuned_items = 1U
-                                 << rill_log2(rill_min(rung->thread_bytes / item_bytes, MAX_ITEMS));
+    const uint32_t tuned_items =
+        1U << rill_log2(rill_min(rung->thread_bytes / item_bytes, rung->items));
     variant->threads = override->tiles.threads ? override->tiles.threads : rung->threads;
     variant->items = override->tiles.items ? override->tiles.items : tuned_items;
     for (;;) {
@@ -89,8 +89,7 @@ static bool fit_tiles(const rill_shape *shape, const rill_policy *override, cons
     }
     variant->policy = (rill_policy){
         .algorithm = RILL_TILES,
-        .tiles = { variant->threads, variant->items,
-                   override->tiles.max_blocks ? override->tiles.max_blocks : rung->max_blocks,
+        .tiles = { variant->threads, variant->items, override->tiles.max_blocks,
                    override->tiles.prefetch_kib ? override->tiles.prefetch_kib
                                                 : rung->prefetch_kib },
     };
@@ -128,7 +127,9 @@ rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *ti
         if (forces_tiles && !is_last)
             continue;
         rill_variant *variant = &variants[(*count)++];
-        *variant = (rill_variant){ .planner = tiles, .max_count = rung->max_count };
+        *variant = (rill_variant){ .planner = tiles,
+                                   .max_count = rung->max_count,
+                                   .streams = rung->max_count == RILL_MAX_COUNT };
         by_tiles = fit_tiles(shape, override, rung, facts, variant);
         if (by_tiles && is_last)
             return RILL_OK;

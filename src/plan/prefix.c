@@ -1,29 +1,50 @@
 // Plans the prefix engine by tiles.
 #include "src/plan/plan.h"
 
-enum {
-    FAN = 1 << RL_FAN_BITS
-};
-
 static const rill_rung *rungs(const rill_shape *shape)
 {
     (void)shape;
     static const rill_rung table[] = {
-        { 1 << 15, 256, 16, -1, 0 },
-        { 1 << 21, 256, 64, -1, 0 },
-        { RILL_MAX_COUNT, 256, 128, 4096, 0 },
+        { 1 << 17, 256, 4, 64, -1 },
+        { 1 << 19, 256, 16, 128, -1 },
+        { 1 << 22, 256, 32, 256, -1 },
+        { RILL_MAX_COUNT, 256, 32, 256, 12288 },
     };
     return table;
 }
 
-// Rows whose length is an even number of 16-byte chunks would start in the same banks.
-static uint32_t reserve_rows(rill_layout *shared, const rill_variant *variant, rill_layout item)
+static void reserve_items(rill_layout *row, uint64_t count, rill_layout item)
 {
-    const uint32_t row = variant->items * item.size;
-    const uint32_t alignment = (uint32_t)rill_max(item.alignment, row % 16 == 0 ? 16 : 1);
-    const uint32_t pitch = row + (row > 0 && row % 32 == 0 ? alignment : 0);
-    rill_reserve(shared, (uint64_t)variant->threads * pitch, alignment);
-    return pitch;
+    const uint64_t bytes = count * item.size;
+    rill_reserve(row, bytes, rill_max(item.alignment, bytes % 16 == 0 ? 16 : 1));
+}
+
+// Follows rl_row in kernels/stage.h.
+static rill_layout lay_out_row(const rill_shape *shape, const rill_variant *variant)
+{
+    rill_layout row = { 0, 0 };
+    reserve_items(&row, variant->items, shape->key);
+    reserve_items(&row, variant->items, shape->value);
+    rill_reserve(&row, shape->is.compacts * sizeof(uint16_t) * variant->listed, sizeof(uint16_t));
+    row.size = (uint32_t)rill_round_up(row.size, row.alignment);
+    // Rows whose length is an even number of 16-byte chunks would start in the same banks.
+    if (row.size % 32 == 0)
+        row.size += row.alignment;
+    return row;
+}
+
+// Follows rl_past in kernels/tile.h.
+static rill_layout lay_out_past(const rill_shape *shape)
+{
+    const rill_layout partial = rill_partial_layout(shape);
+    const uint64_t word = sizeof(uint64_t), wide = rill_max(partial.alignment, word);
+    rill_layout past = { 0, 0 };
+    rill_reserve(&past, 2 * word * RL_MAX_LEVELS, wide);
+    rill_reserve(&past, shape->is.sums * RL_MAX_DEPTH * (partial.size + UINT64_C(1)), wide);
+    rill_reserve(&past, shape->is.compacts * RL_MAX_LEAD_BLOCKS * (uint64_t)partial.size, wide);
+    rill_reserve(&past, 6 * word, wide);
+    past.size = (uint32_t)rill_round_up(past.size, wide);
+    return past;
 }
 
 // Follows rl_shared in kernels/tile.h, which checks the sum.
@@ -31,23 +52,30 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
 {
     const rill_layout partial = rill_partial_layout(shape);
     const uint64_t warps = variant->threads / RILL_WARP_SIZE, word = sizeof(uint64_t);
-    const uint64_t tile = (uint64_t)variant->threads * variant->items;
-    const uint64_t wide = rill_max(partial.alignment, word);
-    rill_layout shared = { 0, 0 };
-    variant->key_pitch = reserve_rows(&shared, variant, shape->key);
-    rill_reserve(&shared, (1 + (shape->is.sums && shape->is.compacts)) * (uint64_t)shape->key.size,
-                 shape->key.alignment);
-    variant->value_pitch = reserve_rows(&shared, variant, shape->value);
-    rill_reserve(&shared, warps * partial.size, partial.alignment);
-    rill_reserve(&shared, 2 * word * RL_MAX_LEVELS, wide);
-    rill_reserve(&shared, shape->is.sums * RL_MAX_DEPTH * (partial.size + UINT64_C(1)), wide);
-    rill_reserve(&shared, (2 + warps) * word, wide);
-    rill_reserve(&shared, shape->is.compacts * (tile + tile / 16 + 2) * sizeof(uint16_t), 2);
-    variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
-    variant->registers = partial.size <= 4    ? 48
+    variant->listed = variant->streams ? rill_min(variant->items, 8) : variant->items;
+    variant->fan_bits = !variant->streams && partial.size <= 8 ? 7 : 5;
+    variant->registers = partial.size <= 4    ? 40
                          : partial.size <= 8  ? 64
                          : partial.size <= 16 ? 128
                                               : 255;
+    const uint32_t held_bytes = (shape->is.marks_heads ? shape->key.size : 0) +
+                                (shape->is.run_lengths ? 4 : shape->value.size);
+    variant->defers =
+        variant->streams && shape->is.compacts && !shape->is.partitions && held_bytes <= 16;
+    if (variant->defers && held_bytes > 4)
+        variant->registers = (uint32_t)rill_max(variant->registers, 48 + 2 * held_bytes);
+    const rill_layout row = lay_out_row(shape, variant);
+    variant->row_bytes = row.size;
+
+    rill_layout shared = { variant->threads * row.size, row.alignment };
+    const uint64_t neighbours =
+        shape->is.marks_heads ? warps + (shape->is.sums && shape->is.compacts) : 0;
+    rill_reserve(&shared, neighbours * shape->key.size, shape->key.alignment);
+    rill_reserve(&shared, warps * partial.size, partial.alignment);
+    const rill_layout past = lay_out_past(shape);
+    rill_reserve(&shared, (1 + (uint64_t)variant->defers) * past.size, past.alignment);
+    rill_reserve(&shared, (2 + warps) * word, word);
+    variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
     return partial.size <= RILL_MAX_PARTIAL_BYTES;
 }
 
@@ -55,22 +83,31 @@ static void list_files(const rill_shape *shape, rill_kernel_file files[RILL_MAX_
 {
     const rill_traits *is = &shape->is;
     const rill_kernel_file all[] = {
-        { &rill_text_warp, true },        { &rill_text_board, true },
-        { &rill_text_combine, is->sums }, { &rill_text_partial, is->sums },
-        { &rill_text_sweep, is->sums },   { &rill_text_counts, is->compacts },
-        { &rill_text_stage, true },       { &rill_text_lookback, true },
-        { &rill_text_tile, true },        { &rill_text_emit, true },
+        { &rill_text_warp, true },
+        { &rill_text_board, true },
+        { &rill_text_combine, is->sums },
+        { &rill_text_partial, is->sums },
+        { &rill_text_sweep, is->sums },
+        { &rill_text_counts, is->compacts },
+        { &rill_text_stage, true },
+        { &rill_text_lookback, true },
+        { &rill_text_tile, true },
+        { &rill_text_summarise, true },
+        { &rill_text_scan, !is->compacts },
+        { &rill_text_list, is->compacts },
+        { &rill_text_lead, is->compacts && (is->sums || is->run_lengths) },
+        { &rill_text_compact, is->compacts },
         { &rill_text_prefix, true },
     };
     memcpy(files, all, sizeof all);
 }
 
-// Follows rl_summary_index() in kernels/lookback.h.
-static uint64_t board_words(const rill_shape *shape, uint64_t tiles)
+// Follows rl_family_index() in kernels/lookback.h.
+static uint64_t board_words(const rill_shape *shape, uint64_t fan, uint64_t tiles)
 {
     uint64_t nodes = 0;
-    for (; tiles > 0; tiles /= FAN)
-        nodes += (tiles | (FAN - 1)) + 1;
+    for (; tiles > 0; tiles /= fan)
+        nodes += (tiles | (fan - 1)) + 1;
     return RL_BOARD_HEAD_WORDS +
            nodes * (shape->is.compacts + shape->is.run_lengths + rill_partial_words(shape));
 }
@@ -82,11 +119,12 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const uint64_t tile = (uint64_t)variant->threads * variant->items;
     // A total is the prefix at the position after the last item.
     const uint64_t tiles = rill_max(rill_divide_up(request->count + request->has_total, tile), 1);
-    const uint32_t blocks = rill_grid(out, tiles, request->has_live_count ? resident : UINT64_MAX);
+    const uint32_t blocks =
+        rill_grid(out, tiles, request->has_live_count || variant->defers ? resident : UINT64_MAX);
     out->launches[RILL_MAIN_KERNEL].blocks = blocks;
     if (tiles == 1)
         return;
-    out->board_words = board_words(shape, tiles);
+    out->board_words = board_words(shape, 1U << variant->fan_bits, tiles);
     out->head.loops = blocks < tiles;
     out->head.any_order = shape->is.unordered && !shape->is.partitions &&
                           tiles < UINT64_C(1) << (64 - RL_CURSOR_SHIFT);

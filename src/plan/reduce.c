@@ -5,8 +5,8 @@ static const rill_rung *rungs(const rill_shape *shape)
 {
     (void)shape;
     static const rill_rung table[] = {
-        { 1 << 12, 256, 64, -1, 0 },
-        { RILL_MAX_COUNT, 256, 64, -1, 0 },
+        { 1 << 18, 256, 16, 64, -1 },
+        { RILL_MAX_COUNT, 256, 32, 128, -1 },
     };
     return table;
 }

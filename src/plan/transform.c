@@ -10,8 +10,9 @@ static const rill_rung *rungs(const rill_shape *shape)
 {
     (void)shape;
     static const rill_rung table[] = {
-        { 1 << 20, 256, 16, -1, 0 },
-        { RILL_MAX_COUNT, 256, 32, -1, 0 },
+        { 1 << 16, 128, 16, 16, -1 },
+        { 1 << 22, 128, 32, 32, -1 },
+        { RILL_MAX_COUNT, 256, 16, 16, -1 },
     };
     return table;
 }

@@ -14,7 +14,7 @@ typedef struct piece {
 } piece;
 
 typedef struct {
-    rill_own_memory base;
+    rill_memory memory;
     const rill_runtime *runtime;
     char *buffer;
     size_t size;
@@ -98,12 +98,15 @@ static void arena_release(void *context, void *block, size_t size, size_t alignm
     pthread_mutex_unlock(&self->lock);
 }
 
-static void arena_destroy(rill_own_memory *base)
+bool rill_destroy_arena(rill_memory *memory)
 {
-    arena *self = (arena *)base;
+    if (memory->allocate != arena_allocate)
+        return false;
+    arena *self = memory->context;
     forget_pieces(self, true);
     pthread_mutex_destroy(&self->lock);
     free(self);
+    return true;
 }
 
 rill_status rill_arena_create(const rill_env *env, void *buffer, size_t size, rill_memory **out,
@@ -120,11 +123,11 @@ rill_status rill_arena_create(const rill_env *env, void *buffer, size_t size, ri
     arena *self = calloc(1, sizeof *self);
     if (!self)
         return rill_no_host_memory(err);
-    self->base = (rill_own_memory){ { arena_allocate, arena_release, self, false }, arena_destroy };
+    self->memory = (rill_memory){ arena_allocate, arena_release, self, false };
     self->runtime = context.runtime;
     self->buffer = buffer;
     self->size = size;
     pthread_mutex_init(&self->lock, NULL);
-    *out = &self->base.memory;
+    *out = &self->memory;
     return RILL_OK;
 }

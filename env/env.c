@@ -162,9 +162,8 @@ rill_status rill_env_memory(const rill_env *env, const rill_memory **out, rill_e
 
 void rill_memory_destroy(rill_memory *memory)
 {
-    rill_own_memory *own = memory ? memory->context : NULL;
-    if (own)
-        own->destroy(own);
+    if (memory && !rill_destroy_arena(memory))
+        rill_destroy_meter(memory);
 }
 
 const char *rill_determinism_name(rill_determinism level)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    rill_own_memory base;
+    rill_memory memory;
     const rill_memory *upstream;
     size_t cap;
     pthread_mutex_t lock;
@@ -40,10 +40,14 @@ static void meter_release(void *context, void *block, size_t size, size_t alignm
     pthread_mutex_unlock(&self->lock);
 }
 
-static void meter_destroy(rill_own_memory *base)
+bool rill_destroy_meter(rill_memory *memory)
 {
-    pthread_mutex_destroy(&((meter *)base)->lock);
-    free(base);
+    if (memory->allocate != meter_allocate)
+        return false;
+    meter *self = memory->context;
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+    return true;
 }
 
 rill_status rill_meter_create(const rill_env *env, size_t cap, rill_memory **out, rill_error *err)
@@ -59,12 +63,12 @@ rill_status rill_meter_create(const rill_env *env, size_t cap, rill_memory **out
     if (!self)
         return rill_no_host_memory(err);
     *self = (meter){
-        .base = { { meter_allocate, meter_release, self, upstream->capture_aware }, meter_destroy },
+        .memory = { meter_allocate, meter_release, self, upstream->capture_aware },
         .upstream = upstream,
         .cap = cap,
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    *out = &self->base.memory;
+    *out = &self->memory;
     return RILL_OK;
 }
 

@@ -34,23 +34,40 @@ rill_status rill_stream_wait(const rill_env *env, rill_error *err)
     return status == RILL_OK ? rill_wait_for_stream(&context, err) : status;
 }
 
+static rill_status resolve_allocator(const rill_env *env, rill_context *context, rill_error *err)
+{
+    rill_stream_state state;
+    rill_status status = rill_resolve_runnable(env, context, err);
+    if (status == RILL_OK)
+        status = context->runtime->inspect(context->env.stream, &state, err);
+    if (status == RILL_OK && state.capturing && !context->env.memory->capture_aware)
+        return rill_refuse(err,
+                           "stream is recording, and the memory resource is not capture-aware; "
+                           "allocate before the recording and free after its last replay");
+    return status;
+}
+
 rill_status rill_allocate(const rill_env *env, size_t size, void **out, rill_error *err)
 {
     if (!out)
         return rill_refuse_null(err, "out");
     *out = NULL;
     rill_context context;
-    const rill_status status = rill_resolve_runnable(env, &context, err);
+    const rill_status status = resolve_allocator(env, &context, err);
     if (status != RILL_OK || size == 0)
         return status;
     return rill_take_memory(&context, context.env.stream, size, out, err);
 }
 
-void rill_free(const rill_env *env, void *block, size_t size)
+rill_status rill_free(const rill_env *env, void *block, size_t size, rill_error *err)
 {
+    if (!block)
+        return RILL_OK;
     rill_context context;
-    if (block && rill_resolve_runnable(env, &context, NULL) == RILL_OK)
+    const rill_status status = resolve_allocator(env, &context, err);
+    if (status == RILL_OK)
         rill_return_memory(&context, context.env.stream, block, size);
+    return status;
 }
 
 rill_status rill_copy(const rill_env *env, void *to, const void *from, size_t size, rill_error *err)

@@ -130,10 +130,8 @@ extern const rill_runtime rill_cuda_runtime, rill_cpu_runtime;
 // Of the current device.
 rill_status rill_cuda_facts(rill_facts *out, rill_error *err);
 
-// The start of the resources that the library makes.
-typedef struct rill_own_memory {
-    rill_memory memory;
-    void (*destroy)(struct rill_own_memory *self);
-} rill_own_memory;
+// Each destroys a resource of its own kind, and leaves any other alone.
+bool rill_destroy_arena(rill_memory *memory);
+bool rill_destroy_meter(rill_memory *memory);
 
 #endif

@@ -169,9 +169,8 @@ int main(int argc, char **argv)
     void *block = NULL;
     if (capacity > target.memory_bytes / (sizeof(uint64_t) + 1) ||
         rill_allocate(&env, size, &block, NULL) != RILL_OK)
-        errx(EXIT_FAILURE,
-             "%s: too large for the memory of %s, at 9 bytes for each of its %" PRIu64, largest,
-             target.name, capacity);
+        errx(EXIT_FAILURE, "%s: too large for the memory of %s, of which it needs %.1f GB", largest,
+             target.name, 9e-9 * (double)capacity);
     counts *on_device = block;
     uint64_t *ends = (uint64_t *)(on_device + 1);
     uint8_t *text = (uint8_t *)(ends + capacity);
@@ -182,7 +181,9 @@ int main(int argc, char **argv)
         report(graph, on_device, upload(argv[k], text, capacity));
     }
     rill_recording_destroy(graph);
-    rill_free(&env, block, size);
+    check(rill_free(&env, block, size, &error));
     rill_stream_destroy(&env);
+    if (fflush(stdout) != 0)
+        err(EXIT_FAILURE, "standard output");
     return EXIT_SUCCESS;
 }

@@ -141,7 +141,7 @@ DEVICE rl_unlisted rl_prepare_outputs(const rl_params *p, rl_shared *shared, rl_
     rl_start_prefix(p, &nothing);
     nothing.any = BUILT_IN_COMBINE; // The lead's sums go unused.
     rl_keep_lead(p, shared, share, row, past->lead_blocks);
-    rl_scan_rows(p, shared, row, nothing, n);
+    rl_scan_rows(p, shared, share, row, nothing);
 #endif
     rl_unlisted rest = rl_start_list(share, row);
     rl_list_window(shared, &rest);

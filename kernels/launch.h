@@ -1,5 +1,11 @@
 // What every kernel does with its parameters.
 
+// From here on these must give constants, and no argument has an effect.
+#undef min
+#undef max
+#define min(a, b) ((b) < (a) ? (b) : (a))
+#define max(a, b) ((a) < (b) ? (b) : (a))
+
 #define WARPS (THREADS / WARP_SIZE)
 #define TILE (THREADS * ITEMS)
 

@@ -113,10 +113,11 @@ DEVICE void rl_admit_next_kernel(void)
 {
 }
 
-// Typed, so that a sanitizer checks the alignment that a GPU insists on.
-DEVICE void rl_start_copy(void *shared, const void *global, u32 bytes)
+#define rl_start_copy rl_move_aligned
+
+DEVICE void rl_store_streaming(rl_chunk *global, rl_chunk x)
 {
-    memcpy(((rl_chunk *)shared)->words, ((const rl_chunk *)global)->words, bytes);
+    *global = x;
 }
 
 DEVICE void rl_finish_copies(void)

@@ -141,19 +141,20 @@ DEVICE void rl_admit_next_kernel(void)
 #endif
 }
 
-// Starts copying 1 to 16 bytes from global to shared memory. Both addresses are multiples of 16.
+// Starts copying 4, 8 or 16 bytes from global to shared memory. Both addresses are multiples of
+// that.
 DEVICE void rl_start_copy(void *shared, const void *global, u32 bytes)
 {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(
-                     (u32)__cvta_generic_to_shared(shared)),
-                 "l"(global), "r"(bytes)
-                 : "memory");
-#else
-    if (bytes == sizeof(rl_chunk))
-        *(rl_chunk *)shared = *(const rl_chunk *)global;
+    const u32 to = (u32)__cvta_generic_to_shared(shared);
+    if (bytes == 16)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(global) : "memory");
+    else if (bytes == 8)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(to), "l"(global) : "memory");
     else
-        memcpy(shared, global, bytes);
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(global) : "memory");
+#else
+    rl_move_aligned(shared, global, bytes);
 #endif
 }
 
@@ -162,6 +163,13 @@ DEVICE void rl_finish_copies(void)
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
+}
+
+// A store that the L2 cache should give up first.
+DEVICE void rl_store_streaming(rl_chunk *global, rl_chunk x)
+{
+    asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(global), "r"(x.words[0]),
+                 "r"(x.words[1]), "r"(x.words[2]), "r"(x.words[3]));
 }
 
 // A hint to pull bytes into the L2 cache. The address and the size are multiples of 16.

@@ -12,11 +12,11 @@ DEVICE void rl_store_warp_rows(const rl_params *p, const rl_shared *shared, cons
     const u64 first = share->first + offset;
     rl_value *array = (rl_value *)p->head.data[RL_VALUES_OUT];
     rl_warp_sync();
-    if (VALUES_OUT_RAW && live == WARP_ITEMS && rl_moves_in_chunks(array, sizeof *array)) {
+    if (VALUES_OUT_RAW && rl_moves_in_chunks(array, sizeof *array, live)) {
         rl_unstage_chunks(array + first, rows->values, sizeof *array);
         return;
     }
-    UNROLL_SOME
+    NO_UNROLL
     for (u32 at = rl_lane(); at < live; at += WARP_SIZE)
         rl_store_values_out(p, first + at, n, RL_VALUE(rows, at));
 }
@@ -37,10 +37,6 @@ DEVICE void rl_run_tile(const rl_params *p, rl_shared *shared, const rl_place *t
     rl_start_prefix(p, &prefix);
     if (!MARKS_HEADS || (row.warp_heads & ((1U << rl_warp()) - 1)) == 0)
         rl_append_earlier(p, &prefix, tile, earlier);
-    const rl_value total = rl_scan_rows(p, shared, &row, prefix, n);
-#if !MARKS_HEADS
-    if (p->head.total_out && row.first <= n && row.live < ITEMS)
-        rl_store_total(p, total);
-#endif
+    rl_scan_rows(p, shared, &share, &row, prefix);
     rl_store_warp_rows(p, shared, &share, n);
 }

@@ -48,36 +48,41 @@ DEVICE u32 rl_round_offset(u32 round, u32 size)
     return rl_chunk_offset(rl_lane(), size) + rl_chunk_offset(round * WARP_SIZE, size);
 }
 
-DEVICE bool rl_moves_in_chunks(const void *array, u32 size)
+// Whether a warp's `live` items of `array` can be moved as whole rows of chunks.
+DEVICE bool rl_moves_in_chunks(const void *array, u32 size, u32 live)
 {
-    return ITEMS * size % 16 == 0 && rl_is_aligned(array, 16);
+    return ITEMS * size % 16 == 0 && ITEMS * size <= 512 && live == WARP_ITEMS &&
+           rl_is_aligned(array, 16);
 }
 
-DEVICE void rl_stage_chunks(void *rows, const void *items, u32 live, u32 size)
+DEVICE void rl_stage_chunks(void *rows, const void *items, u32 size)
 {
-    const u32 rounds = ITEMS * size / 16;
     const rl_chunk *mine = (const rl_chunk *)items + rl_lane();
-    if (live == WARP_ITEMS && rounds <= 16) {
-        UNROLL
-        for (u32 round = 0; round < rounds; round++)
-            rl_start_copy((u8 *)rows + rl_round_offset(round, size), mine + (u64)round * WARP_SIZE,
-                          16);
-        return;
-    }
-    NO_UNROLL
-    for (u32 byte = rl_lane() * 16; byte < live * size; byte += WARP_SIZE * 16)
-        rl_start_copy((u8 *)rows + rl_chunk_offset(byte / 16, size), (const u8 *)items + byte,
-                      min(live * size - byte, 16U));
+    UNROLL
+    for (u32 round = 0; round < ITEMS * size / 16; round++)
+        rl_start_copy((u8 *)rows + rl_round_offset(round, size), mine + (u64)round * WARP_SIZE, 16);
 }
 
-// For whole rows only.
 DEVICE void rl_unstage_chunks(void *items, const void *rows, u32 size)
 {
     rl_chunk *mine = (rl_chunk *)items + rl_lane();
     UNROLL
-    for (u32 round = 0; round < ITEMS * size / 16; round++)
-        mine[(u64)round * WARP_SIZE] =
-            *(const rl_chunk *)((const u8 *)rows + rl_round_offset(round, size));
+    for (u32 round = 0; round < ITEMS * size / 16; round++) {
+        const rl_chunk *chunk = (const rl_chunk *)((const u8 *)rows + rl_round_offset(round, size));
+        if (STREAMS)
+            rl_store_streaming(mine + (u64)round * WARP_SIZE, *chunk);
+        else
+            mine[(u64)round * WARP_SIZE] = *chunk;
+    }
+}
+
+// Copies any number of items, however large, in the widest units that their alignment allows.
+DEVICE void rl_stage_units(void *rows, const void *items, u32 live, u32 size, u32 unit)
+{
+    NO_UNROLL
+    for (u32 k = rl_lane(); k < live * (size / unit); k += WARP_SIZE)
+        rl_start_copy((u8 *)rows + rl_row_offset(k, ITEMS * size / unit, unit),
+                      (const u8 *)items + (u64)k * unit, unit);
 }
 
 // Items go through registers a few at a time so that their loads overlap. Large ones go directly.
@@ -89,8 +94,13 @@ DEVICE void rl_unstage_chunks(void *items, const void *rows, u32 size)
     DEVICE void rl_stage_##name(const rl_params *p, rl_row *rows, u64 first, u32 live, u64 n)      \
     {                                                                                              \
         const type *array = (const type *)p->head.data[slot];                                      \
-        if ((is_raw) && live > 0 && rl_moves_in_chunks(array, sizeof(type))) {                     \
-            rl_stage_chunks(rows->name, array + first, live, sizeof(type));                        \
+        if ((is_raw) && rl_moves_in_chunks(array, sizeof(type), live)) {                           \
+            rl_stage_chunks(rows->name, array + first, sizeof(type));                              \
+            return;                                                                                \
+        }                                                                                          \
+        if ((is_raw) && _Alignof(type) >= 4) {                                                     \
+            rl_stage_units(rows->name, array + first, live, sizeof(type),                          \
+                           min((u32) _Alignof(type), 16U));                                        \
             return;                                                                                \
         }                                                                                          \
         NO_UNROLL                                                                                  \

@@ -81,25 +81,55 @@ DEVICE rl_summary rl_begin_tile(const rl_params *p, rl_shared *shared, const rl_
     row->first = share->first + (u64)rl_thread() * ITEMS;
     row->live = rl_live_after(rl_thread() * ITEMS, ITEMS, share->live);
 
-    rl_prefetch_tile(p, share->first, n, 0);
+    // Tiles finish in order, so blocks tend to load together and then wait together. Prefetching
+    // half a tile before the load and half, from further ahead, before the wait keeps memory evenly
+    // busy.
+    const u32 ahead = p->head.prefetch_tiles;
+    rl_prefetch_items(p, (tile->index + ahead / 3) * TILE, TILE / 2, n);
     rl_load_warp_rows(p, shared, share->first, share->live, n);
     rl_summarise_warp(p, shared, row);
     rl_block_sync();
     const rl_summary own = rl_summarise_tile(p, shared, share, row);
     if (rl_thread() == 0 && tile->index + 1 < tile->count && !(UNORDERED && p->head.any_order))
         rl_post_summary(p, tile, 0, &own);
-    rl_prefetch_tile(p, share->first, n, 1);
+    rl_prefetch_items(p, (tile->index + ahead) * TILE + TILE / 2, TILE / 2, n);
     return own;
 }
 
 #if SUMS
-// Scans the rows in place, from what precedes the tile. Returns what rl_scan_row() does.
-DEVICE rl_value rl_scan_rows(const rl_params *p, rl_shared *shared, const rl_row_state *row,
-                             rl_prefix prefix, u64 n)
+// Scans the row in which the input ends, a lane to an item, and stores the total. The arguments are
+// those of the row's own lane.
+DEVICE void rl_scan_last_row(const rl_params *p, rl_shared *shared, u32 tile_live, u32 heads,
+                             rl_prefix prefix)
 {
-    const bool live = row->first <= n;
+    const u32 owner = tile_live / ITEMS, live = tile_live % ITEMS, k = rl_lane();
+    heads = MARKS_HEADS ? rl_shuffle(heads, owner) : 0;
+    prefix.sum = rl_shuffle_partial(prefix.sum, owner);
+    prefix.any = BUILT_IN_COMBINE || rl_shuffle(prefix.any, owner);
+    rl_value *item = &shared->rows[owner].values[k % ITEMS], leaf = *item;
+    rl_make_leaf(p, &leaf, rl_has_head(heads, k, 1));
+    const rl_value swept = rl_up_sweep(p, leaf, heads, ITEMS, k < live);
+    rl_append_lanes(p, &prefix, swept, heads, ITEMS, k, k <= live);
+    rl_warp_sync();
+    if (k < live)
+        rl_scanned(p, &prefix, leaf, rl_has_head(heads, k, 1), item);
+#if !MARKS_HEADS
+    if (k == live && p->head.total_out)
+        rl_store_total(p, prefix.sum);
+#endif
+}
+
+// Scans the rows in place, from what precedes the tile.
+DEVICE void rl_scan_rows(const rl_params *p, rl_shared *shared, const rl_share *share,
+                         const rl_row_state *row, rl_prefix prefix)
+{
+    const bool live = rl_thread() * ITEMS <= share->live;
     rl_append_lanes(p, &prefix, row->warps, row->warp_heads, WARPS, rl_warp(), live);
     rl_append_lanes(p, &prefix, row->lanes, row->lane_heads, WARP_SIZE, rl_lane(), live);
-    return rl_scan_row(p, &shared->rows[rl_thread()], row->marks, row->live, prefix);
+    const bool runs_past_end = BUILT_IN_COMBINE && (MARKS_HEADS || !p->head.total_out);
+    if (!runs_past_end && share->live / WARP_ITEMS == rl_uniform_warp())
+        rl_scan_last_row(p, shared, share->live, row->marks, prefix);
+    if (runs_past_end || row->live == ITEMS)
+        rl_scan_row(p, &shared->rows[rl_thread()], row->marks, prefix);
 }
 #endif

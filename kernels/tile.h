@@ -49,7 +49,7 @@ DEVICE void rl_load_warp_rows(const rl_params *p, rl_shared *shared, u64 tile_fi
 {
     rl_row *rows = &shared->rows[rl_warp() * WARP_SIZE];
     const u32 offset = rl_warp() * WARP_ITEMS, live = rl_live_after(offset, WARP_ITEMS, tile_live);
-    const u64 first = tile_first + offset;
+    const u64 first = tile_first + min(offset, tile_live);
 #if HAS_KEYS
     rl_stage_keys(p, rows, first, live, n);
 #endif
@@ -68,26 +68,22 @@ DEVICE void rl_load_warp_rows(const rl_params *p, rl_shared *shared, u64 tile_fi
     rl_warp_sync();
 }
 
-DEVICE void rl_prefetch_half(const void *array, u32 size, u64 first)
+DEVICE void rl_prefetch_array(const void *array, u32 size, u64 first, u32 count)
 {
     const u8 *start = (const u8 *)array + first * size;
-    rl_prefetch(start - (u64)start % 16, TILE / 2 * size);
+    rl_prefetch(start - (u64)start % 16, count * size);
 }
 
-// Asks for half of a later tile, so that its block finds it in the L2 cache. Tiles finish in order,
-// so blocks tend to load together and then wait together. Asking for one half before the load and
-// for the other, from further ahead, before the wait keeps memory evenly busy.
-DEVICE void rl_prefetch_tile(const rl_params *p, u64 tile_first, u64 n, u32 half)
+// Pulls input into the L2 cache, if the launch prefetches. `count` is a multiple of 16.
+DEVICE void rl_prefetch_items(const rl_params *p, u64 first, u32 count, u64 n)
 {
-    const u32 tiles = half ? p->head.prefetch_tiles : p->head.prefetch_tiles / 3;
-    const u64 first = tile_first + (u64)tiles * TILE + half * TILE / 2;
-    if (rl_thread() != THREADS - 1 || tiles == 0 || first + TILE > n)
+    if (rl_thread() != THREADS - 1 || p->head.prefetch_tiles == 0 || first + count > n)
         return;
 #if KEYS_DENSE
-    rl_prefetch_half(p->head.data[KEY_SLOT], sizeof(rl_stored_keys), first);
+    rl_prefetch_array(p->head.data[KEY_SLOT], sizeof(rl_stored_keys), first, count);
 #endif
 #if VALUES_DENSE
-    rl_prefetch_half(p->head.data[RL_VALUES], sizeof(rl_stored_values), first);
+    rl_prefetch_array(p->head.data[RL_VALUES], sizeof(rl_stored_values), first, count);
 #endif
 }
 
@@ -141,29 +137,23 @@ DEVICE rl_value rl_sum_row(const rl_params *p, const rl_row *row, u32 heads)
     return nodes[ITEMS - 1];
 }
 
-// Replaces a row by its scan. If the row is not whole, returns the sum before its first dead item.
-DEVICE rl_value rl_scan_row(const rl_params *p, rl_row *row, u32 heads, u32 live, rl_prefix prefix)
+// Replaces a whole row by its scan.
+DEVICE void rl_scan_row(const rl_params *p, rl_row *row, u32 heads, rl_prefix prefix)
 {
-    rl_value nodes[ITEMS], total = prefix.sum;
+    rl_value nodes[ITEMS];
     rl_prefix before[ITEMS];
     UNROLL
     for (u32 k = 0; k < ITEMS; k++) {
-        rl_value leaf = row->values[k], out = leaf;
-        nodes[k] = leaf;
+        const u32 start = ANY_ORDER ? k : k & (k + 1);
+        rl_value leaf = row->values[k];
         before[k] = prefix;
-        if (k == live)
-            total = prefix.sum;
-        if (IF_LIVE(k < live)) {
-            const u32 start = ANY_ORDER ? k : k & (k + 1);
-            rl_make_leaf(p, &leaf, rl_has_head(heads, k, 1));
-            rl_scanned(p, &prefix, leaf, rl_has_head(heads, k, 1), &out);
+        rl_make_leaf(p, &leaf, rl_has_head(heads, k, 1));
+        rl_scanned(p, &prefix, leaf, rl_has_head(heads, k, 1), &row->values[k]);
+        if (!ANY_ORDER)
             rl_grow_node(p, nodes, k, leaf, heads);
-            prefix = before[start];
-            rl_append(p, &prefix, ANY_ORDER ? leaf : nodes[k],
-                      rl_has_head(heads, start, k + 1 - start));
-        }
-        row->values[k] = out;
+        prefix = before[start];
+        rl_append(p, &prefix, ANY_ORDER ? leaf : nodes[k],
+                  rl_has_head(heads, start, k + 1 - start));
     }
-    return total;
 }
 #endif

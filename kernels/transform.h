@@ -21,7 +21,7 @@ DEVICE void rl_apply_to_vector(const rl_params *p, u64 i, u64 n, const rl_value 
     for (u32 k = 0; k < VECTOR; k++)
         rl_convert_values_out(p, rl_map(p, items[k], i + k), i + k, &stored[k]);
     memcpy(&chunk, stored, sizeof stored);
-    rl_move_vector((rl_stored_values_out *)p->head.data[RL_VALUES_OUT] + i, &chunk, sizeof stored);
+    rl_move_aligned((rl_stored_values_out *)p->head.data[RL_VALUES_OUT] + i, &chunk, sizeof stored);
 #else
     UNROLL
     for (u32 k = 0; k < VECTOR; k++)

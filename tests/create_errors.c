@@ -25,7 +25,9 @@ CPU_TEST(create_errors, types_and_operators)
 {
     const rill_type nameless = { NULL, 4, 4, NULL }, empty = { "t", 0, 1, NULL },
                     odd = { "t", 6, 3, NULL }, ragged = { "t", 6, 4, NULL };
+    const rill_type copy = rill_f32;
     const refusal cases[] = {
+        { "&rill_f32", { REDUCE, .value = &copy } },
         { "value", { .primitive = TRANSFORM } },
         { "body", { FOR_EACH, F32 } },
         { "value", { .primitive = REDUCE } },
@@ -136,6 +138,9 @@ PATH_TEST(create_errors, source_is_reported_with_its_own_line_numbers)
         { place("combine", 3),
           { SCAN, F32, BOUNDED, .combine = "f32 c = a;\r\n\r\nreturn c + nope;" } },
         { place("source", 2), { TRANSFORM, F32, BOUNDED, .options.source = "\nnope x;" } },
+        { "return", { TRANSFORM, F32, BOUNDED, .map = "if (x > 4) return 100;" } },
+        { "map", { TRANSFORM, F32, BOUNDED, .map = "// Nothing." } },
+        { "map", { TRANSFORM, F32, BOUNDED, .map = "x; x + 1" } },
         { "nope", { SELECT, F32, BOUNDED, .keep = "nope(x)" } },
         { "pair", { TRANSFORM, .value = &wrong_size, BOUNDED } },
         { "pair", { TRANSFORM, .value = &wrong_alignment, BOUNDED } },

@@ -35,10 +35,10 @@ TARGET_TEST(memory, a_meter_counts_and_caps)
     REQUIRE_OK(rill_allocate(&env, 600, &first, last_error()));
     expect_refusal(rill_allocate(&env, 401, &second, last_error()), RILL_OUT_OF_MEMORY, "401");
     REQUIRE_OK(rill_allocate(&env, 400, &second, last_error()));
-    rill_free(&env, first, 600);
+    REQUIRE_OK(rill_free(&env, first, 600, last_error()));
     const rill_usage usage = usage_of(meter);
     cr_expect(usage.bytes == 400 && usage.peak_bytes == 1000 && usage.allocations == 2);
-    rill_free(&env, second, 400);
+    REQUIRE_OK(rill_free(&env, second, 400, last_error()));
 
     REQUIRE_OK(rill_allocate(&env, 0, &first, last_error()));
     cr_expect(first == NULL);
@@ -61,11 +61,11 @@ TARGET_TEST(memory, an_arena_aligns_and_reuses_its_pieces)
     REQUIRE_OK(rill_allocate(&env, half, &high, last_error()));
     cr_expect(low == buffer + 255 && high == buffer + 255 + half);
     expect_refusal(rill_allocate(&env, 1, &more, last_error()), RILL_OUT_OF_MEMORY, "memory");
-    rill_free(&env, low, half);
-    rill_free(&env, high, half);
+    REQUIRE_OK(rill_free(&env, low, half, last_error()));
+    REQUIRE_OK(rill_free(&env, high, half, last_error()));
     REQUIRE_OK(rill_allocate(&other, size, &more, last_error()));
     cr_expect(more == low);
-    rill_free(&other, more, size);
+    REQUIRE_OK(rill_free(&other, more, size, last_error()));
 
     // Far more in all than the arena holds.
     for (int use = 0; use < MEMORY_USES; use++) {
@@ -154,4 +154,27 @@ TARGET_TEST(memory, an_operation_may_be_destroyed_with_work_in_flight)
         rill_cache_trim();
         fixture_verify(f, "after destroying");
     }
+}
+
+CPU_TEST(memory, destroying_leaves_a_users_resource_alone)
+{
+    const spy *s = spy_new();
+    rill_memory copy = s->memory;
+    rill_memory_destroy(&copy);
+    cr_expect(copy.context == s->memory.context && s->bytes == 0);
+}
+
+TARGET_TEST(memory, is_neither_taken_nor_freed_while_recording)
+{
+    const spy *s = spy_new();
+    void *block = NULL, *other = NULL;
+    REQUIRE_OK(rill_allocate(&s->env, 100, &block, last_error()));
+    REQUIRE_OK(rill_record_begin(test_env(), last_error()));
+    expect_refusal(rill_allocate(&s->env, 100, &other, last_error()), RILL_INVALID_ARGUMENT,
+                   "recording");
+    expect_refusal(rill_free(&s->env, block, 100, last_error()), RILL_INVALID_ARGUMENT,
+                   "recording");
+    finish_recording(test_env());
+    cr_expect(s->bytes == 100);
+    REQUIRE_OK(rill_free(&s->env, block, 100, last_error()));
 }

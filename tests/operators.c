@@ -184,3 +184,50 @@ PATH_TEST(operators, get_one_language_from_any_editor)
     j.serial.map = use_the_prelude;
     check_job(j);
 }
+
+static void check_map(job j, column in, column want)
+{
+    trial t = { 0 };
+    const rill_args args = { .count = in.count,
+                             .values = trial_input(&t, "values", in),
+                             .values_out = trial_output(&t, "values_out", want) };
+    check_trial(build(j), &t, args, j.map);
+}
+
+PATH_TEST(operators, get_the_same_functions_on_each_target)
+{
+    job j = typed_job(COPY, NULL, RILL_F32);
+    j.map = "fmax(x, 0) + 1 - x + (fma(x, 1, 1) - x)";
+    check_map(j, NUMBERS(f32, 0x1p24F, 1), NUMBERS(f32, 0, 2));
+    j.map =
+        "u32 k = (u32)x; const f32 larger = max(k++, 0U); return larger + 10 * k + abs(-x / 2);";
+    check_map(j, NUMBERS(f32, 1), NUMBERS(f32, 21.5F));
+
+    j = typed_job(COPY, NULL, RILL_U32);
+    j.map = "const u32 seven = 7; return memcmp(&x, &seven, sizeof x) < 0 ? UINT32_MAX : 0;";
+    check_map(j, NUMBERS(u32, 6, 7, 8), NUMBERS(u32, UINT32_MAX, 0, 0));
+}
+
+PATH_TEST(operators, map_to_the_type_that_the_output_stores)
+{
+    job j = typed_job(COPY, NULL, RILL_U32);
+    j.map = "x * 0.5f";
+    j.views.values_out.stored = RILL_F32;
+    check_map(j, NUMBERS(u32, 1), NUMBERS(f32, 0.5F));
+}
+
+STRUCT_TYPE(nested, { ranked inner; });
+
+PATH_TEST(operators, take_types_that_use_one_another)
+{
+    rill_type declared_apart = ranked_type;
+    declared_apart.source = NULL;
+    job j = typed_job(COPY, NULL, &nested_type);
+    j.map = "x.inner";
+    for (int apart = 0; apart < 2; apart++) {
+        j.output = apart ? &declared_apart : &ranked_type;
+        j.options.source = apart ? ranked_type.source : NULL;
+        check_map(j, column_of(&nested_type, 1, &(nested){ { 3, 4 } }),
+                  column_of(&ranked_type, 1, &(ranked){ 3, 4 }));
+    }
+}

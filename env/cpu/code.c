@@ -32,6 +32,7 @@ static const char *const flags[] = {
     "-Werror=implicit-function-declaration",
     "-Werror=incompatible-pointer-types",
     "-Werror=int-conversion",
+    "-Werror=return-type",
 #ifdef __SANITIZE_ADDRESS__
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
@@ -120,8 +121,8 @@ static rill_status compile(const rill_compile_options *options, const rill_bytes
                       "the CPU target cannot run the C compiler `%s` (%s); RILL_CC names another",
                       compiler_name(), strerror(error));
     else if (exit_status != 0 || !rill_read_file(files[OBJECT].path, image) || image->size == 0)
-        status = rill_fail(err, RILL_COMPILE_FAILED, "compiling failed:\n%s",
-                           rill_read_file(files[LOG].path, &log) ? log.data : "");
+        status = rill_fail(err, RILL_COMPILE_FAILED, "compiling with `%s` failed:\n%s",
+                           compiler_name(), rill_read_file(files[LOG].path, &log) ? log.data : "");
 done:
     free(log.data);
     for (size_t k = 0; k < FILES; k++)

@@ -35,7 +35,7 @@ typedef struct rill_usage {
 
 RILL_API rill_status rill_meter_usage(const rill_memory *memory, rill_usage *out, rill_error *err);
 
-// Destroys an arena or a meter. NULL is ignored.
+// Destroys an arena or a meter. Any other resource, or NULL, is ignored.
 RILL_API void rill_memory_destroy(rill_memory *memory);
 
 // Returns to their resources the blocks whose graphs and operations are gone. Other calls do that

@@ -16,11 +16,12 @@ RILL_API void rill_stream_destroy(rill_env *env);
 RILL_API rill_status rill_stream_wait(const rill_env *env, rill_error *err);
 
 // Takes `size` bytes, aligned to 256, from the environment's resource, in stream order. A size of
-// zero gives NULL.
+// zero gives NULL. This and rill_free() refuse a recording stream, unless the resource is
+// capture-aware.
 RILL_API rill_status rill_allocate(const rill_env *env, size_t size, void **out, rill_error *err);
 
 // Returns a block from rill_allocate(), in stream order. NULL is ignored.
-RILL_API void rill_free(const rill_env *env, void *block, size_t size);
+RILL_API rill_status rill_free(const rill_env *env, void *block, size_t size, rill_error *err);
 
 // Queues a copy between any two of host and device memory. Wait before reading a host result.
 RILL_API rill_status rill_copy(const rill_env *env, void *to, const void *from, size_t size,

@@ -7,7 +7,7 @@
 // values_out[i] = map(values[i]). Works in place when the item sizes are equal.
 typedef struct rill_transform_desc {
     const rill_type *value;  // Required.
-    const rill_type *output; // NULL means `value`.
+    const rill_type *output; // As in rill_reduce_desc.
     const char *map;         // An operator over `x` and `i`. NULL copies or converts.
     rill_views views;
     rill_options options;

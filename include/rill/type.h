@@ -45,8 +45,8 @@ RILL_API const rill_type rill_f16, rill_bf16, rill_f32, rill_f64;
 // which is known by the word `return`. Its operands are read-only, f16 and bf16 operands arrive as
 // f32, and `state` points to the launch's state. Source is the common subset of C11 and C++20 with
 // no #include. It has the types above by their short names (u32, f64), those of <stdint.h>, bool,
-// type-generic math, min, max, memcpy, atomic_add_u32 and atomic_add_u64. Names that start with
-// `rl_` are reserved.
+// the limits of the 32- and 64-bit ones, type-generic math, abs, min, max, memcpy, memset, memcmp,
+// atomic_add_u32 and atomic_add_u64. Names that start with `rl_` are reserved.
 //
 // Built-ins take numbers. Integer sums and products wrap. Min and max rank -0 below +0, and give
 // the NaN with every bit but the sign set if any item is a NaN.

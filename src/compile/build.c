@@ -49,14 +49,14 @@ static void *compile(void *context)
     return NULL;
 }
 
-// The calling thread takes the last job, and any for which no thread could be started.
+// NVRTC parses one source at a time, so the last job, which is the longest, starts first. The
+// calling thread takes the first, and any for which no thread could be started.
 static void compile_all(job *jobs, uint32_t count)
 {
-    for (uint32_t k = 0; k < count; k++) {
+    for (uint32_t k = count; k-- > 0;) {
         if (!jobs[k].must_compile)
             continue;
-        jobs[k].has_thread =
-            k + 1 < count && pthread_create(&jobs[k].thread, NULL, compile, &jobs[k]) == 0;
+        jobs[k].has_thread = k > 0 && pthread_create(&jobs[k].thread, NULL, compile, &jobs[k]) == 0;
         if (!jobs[k].has_thread)
             compile(&jobs[k]);
     }

@@ -26,6 +26,18 @@ rill_status rill_use_slot(rill_spec *spec, uint32_t slot, const rill_type *type,
     return rill_check_type(type, field, err);
 }
 
+rill_status rill_use_values(rill_spec *spec, const rill_type *value, const rill_type *output,
+                            rill_error *err)
+{
+    const rill_status status = rill_use_slot(spec, RL_VALUES, value, "value", err);
+    if (status != RILL_OK)
+        return status;
+    const rill_view *view = spec->views[RL_VALUES_OUT].view;
+    if (!output && view->stored && !view->map && !view->source)
+        return rill_use_slot(spec, RL_VALUES_OUT, view->stored, "views.values_out.stored", err);
+    return rill_use_slot(spec, RL_VALUES_OUT, output ? output : value, "output", err);
+}
+
 rill_status rill_use_runs(rill_spec *spec, const rill_type *key, const char *equal, rill_error *err)
 {
     const rill_status status = rill_use_slot(spec, RL_KEYS, key, "key", err);
@@ -70,13 +82,8 @@ static rill_status use_built_in(rill_spec *spec, const rill_built_in *operation,
 
 rill_status rill_use_sums(rill_spec *spec, rill_sum_desc sums, rill_error *err)
 {
-    const rill_view *out = spec->views[RL_VALUES_OUT].view;
-    const bool inherits = !sums.output && out->stored && !out->map && !out->source;
-    const rill_type *output = inherits ? out->stored : sums.output ? sums.output : sums.value;
-    rill_status status = rill_use_slot(spec, RL_VALUES, sums.value, "value", err);
-    if (status == RILL_OK)
-        status = rill_use_slot(spec, RL_VALUES_OUT, output,
-                               inherits ? "views.values_out.stored" : "output", err);
+    rill_status status = rill_use_values(spec, sums.value, sums.output, err);
+    const rill_type *output = spec->views[RL_VALUES_OUT].item;
     if (status == RILL_OK && sums.accumulator)
         status = rill_check_type(sums.accumulator, "accumulator", err);
     if (status != RILL_OK)

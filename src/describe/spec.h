@@ -46,6 +46,10 @@ void rill_begin_spec(rill_spec *spec, const char *name, const struct rill_planne
 rill_status rill_use_slot(rill_spec *spec, uint32_t slot, const rill_type *type, const char *field,
                           rill_error *err);
 
+// Uses the values and their output, whose type may be left to its default.
+rill_status rill_use_values(rill_spec *spec, const rill_type *value, const rill_type *output,
+                            rill_error *err);
+
 // Uses the keys to find the heads of runs.
 rill_status rill_use_runs(rill_spec *spec, const rill_type *key, const char *equal,
                           rill_error *err);

@@ -23,6 +23,10 @@ NUMBER(bf16, 2);
 NUMBER(f32, 4);
 NUMBER(f64, 8);
 
+static const rill_type *const numbers[] = { RILL_I8,  RILL_I16,  RILL_I32, RILL_I64,
+                                            RILL_U8,  RILL_U16,  RILL_U32, RILL_U64,
+                                            RILL_F16, RILL_BF16, RILL_F32, RILL_F64 };
+
 rill_type_kind rill_kind_of(const rill_type *type)
 {
     if (type == RILL_I8 || type == RILL_I16 || type == RILL_I32 || type == RILL_I64)
@@ -73,6 +77,10 @@ rill_status rill_check_type(const rill_type *type, const char *field, rill_error
     if (!rill_is_name(type->name, ""))
         return rill_refuse(err, "%s.name is \"%.64s\", expected a C identifier", field,
                            type->name ? type->name : "");
+    for (size_t k = 0; k < COUNT_OF(numbers); k++)
+        if (strcmp(type->name, numbers[k]->name) == 0)
+            return rill_refuse(err, "%s is a copy of a number type, expected &rill_%s itself",
+                               field, type->name);
     if (type->size > RILL_MAX_ITEM_BYTES)
         return rill_fail(err, RILL_LIMIT_EXCEEDED, "%s.size is %zu, and the limit is %d", field,
                          type->size, RILL_MAX_ITEM_BYTES);
@@ -92,8 +100,8 @@ rill_status rill_check_type(const rill_type *type, const char *field, rill_error
 rill_status rill_check_conversion(const rill_type *from, const rill_type *to, const char *field,
                                   rill_error *err)
 {
-    const bool numbers = rill_kind_of(from) != RILL_STRUCT && rill_kind_of(to) != RILL_STRUCT;
-    if (numbers || rill_same_type(from, to))
+    const bool are_numbers = rill_kind_of(from) != RILL_STRUCT && rill_kind_of(to) != RILL_STRUCT;
+    if (are_numbers || rill_same_type(from, to))
         return RILL_OK;
     return rill_refuse(err,
                        "%s needs %s converted to %s, expected two numbers, one type, or a `map` "

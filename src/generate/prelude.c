@@ -26,23 +26,39 @@ void rill_write_tail_constants(FILE *out, const rill_tail *tail)
         tail->state_offset);
 }
 
-// One source may declare several types.
-static bool is_first_with_its_source(const rill_spec *spec, uint32_t index)
+// A type with no source of its own is declared by the operation's.
+static const char *source_of(const rill_spec *spec, uint32_t index)
 {
-    const char *source = spec->structs[index]->source;
-    for (uint32_t k = 0; source && k < index; k++)
-        if (spec->structs[k]->source && strcmp(spec->structs[k]->source, source) == 0)
-            return false;
-    return source != NULL;
+    return spec->structs[index]->source ? spec->structs[index]->source : spec->options->source;
+}
+
+// Writes a type's source after those of the types that it uses. One source may declare several.
+static void write_type(FILE *out, const rill_spec *spec, uint32_t index, bool *is_written)
+{
+    const char *source = source_of(spec, index);
+    if (is_written[index] || !source)
+        return;
+    for (uint32_t k = 0; k < spec->struct_count; k++)
+        is_written[k] |= source_of(spec, k) && strcmp(source_of(spec, k), source) == 0;
+    for (uint32_t k = 0; k < spec->struct_count; k++)
+        if (!is_written[k] && rill_declares_with(source, spec->structs[k]->name))
+            write_type(out, spec, k, is_written);
+    rill_write_user_text(
+        out, spec->structs[index]->source ? spec->structs[index]->name : "options.source", source);
 }
 
 static void write_declarations(FILE *out, const rill_spec *spec)
 {
+    bool is_written[RILL_MAX_TYPES] = { false };
+    const char *last = spec->options->source;
     for (uint32_t k = 0; k < spec->struct_count; k++)
-        if (is_first_with_its_source(spec, k))
-            rill_write_user_text(out, spec->structs[k]->name, spec->structs[k]->source);
-    if (spec->options->source)
-        rill_write_user_text(out, "options.source", spec->options->source);
+        if (spec->structs[k]->source)
+            write_type(out, spec, k, is_written);
+    for (uint32_t k = 0; k < spec->struct_count && last; k++)
+        if (is_written[k] && strcmp(source_of(spec, k), last) == 0)
+            last = NULL;
+    if (last)
+        rill_write_user_text(out, "options.source", last);
     fputs("#line 1 \"prelude\"\n", out);
     for (uint32_t k = 0; k < spec->struct_count; k++) {
         const rill_type *type = spec->structs[k];

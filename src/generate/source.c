@@ -10,9 +10,10 @@ static void write_variant(FILE *out, const rill_variant *variant)
     fprintf(out,
             "#define THREADS %uU\n#define ITEMS %uU\n#define VECTOR %uU\n#define ROW_BYTES %uU\n"
             "#define LISTED %uU\n#define FAN_BITS %uU\n#define SHARED_BYTES %uU\n"
-            "#define RESIDENT_BLOCKS %uU\n#define DEFERS %d\n",
+            "#define RESIDENT_BLOCKS %uU\n#define STREAMS %d\n#define DEFERS %d\n",
             variant->threads, variant->items, variant->vector, variant->row_bytes, variant->listed,
-            variant->fan_bits, variant->shared_bytes, variant->resident_blocks, variant->defers);
+            variant->fan_bits, variant->shared_bytes, variant->resident_blocks, variant->streams,
+            variant->defers);
 }
 
 static void add_files(rill_source *source, const rill_kernel_file *files, size_t count)

@@ -61,12 +61,22 @@ static const char *after_token(const char *at)
     return end > at ? end : at + 1;
 }
 
-static bool has_return(const char *text)
+// The rest of the text after the next `word` outside comments and literals, or NULL.
+static const char *after_word(const char *text, const char *word)
 {
-    static const char word[] = "return";
     for (const char *end = NULL; *text; text = end) {
         end = after_token(text);
         if ((size_t)(end - text) == strlen(word) && memcmp(text, word, strlen(word)) == 0)
+            return end;
+    }
+    return NULL;
+}
+
+bool rill_declares_with(const char *text, const char *type_name)
+{
+    while (text && (text = after_word(text, type_name))) {
+        text += strspn(text, " \t\r\n");
+        if (isalpha((unsigned char)*text) || *text == '_' || *text == '*')
             return true;
     }
     return false;
@@ -96,8 +106,9 @@ void rill_write_operator(FILE *out, const rill_spec *spec, const rill_operator *
                     operands[k].type->name, operands[k].name);
     if (spec->options->state)
         fputs("    const rl_state *const state = &RL_STATE(rl_p);\n", out);
-    if (function->result && !has_return(function->text))
-        fputs("    return", out);
+    const bool is_expression = function->result && !after_word(function->text, "return");
+    fputs(is_expression ? "    return (" : "", out);
     rill_write_user_text(out, function->field, function->text);
-    fputs(";}\n#line 1 \"prelude\"\n", out);
+    fputs(is_expression ? ");}" : ";}", out);
+    fputs("\n#line 1 \"prelude\"\n", out);
 }

@@ -9,6 +9,9 @@
 // Has the compiler report the lines of `text` under the name of the description's `field`.
 void rill_write_user_text(FILE *out, const char *field, const char *text);
 
+// Whether `text`, which may be NULL, declares something of the named type.
+bool rill_declares_with(const char *text, const char *type_name);
+
 // The expression that converts `value`. Structs pass unchanged.
 rill_label rill_converted(const char *value, const rill_type *from, const rill_type *to);
 

@@ -7,11 +7,10 @@ enum {
     TALLY_BYTES = 24
 };
 
-static const rill_rung *rungs(const rill_shape *shape)
+static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    static const rill_rung only = { RILL_MAX_COUNT, 128, 1, 0, -1 };
-    return &only;
+    rungs[0] = (rill_rung){ RILL_MAX_COUNT, 128, 1, 0, -1 };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)
@@ -46,4 +45,4 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     out->launches[RILL_MAIN_KERNEL].repeats = FIXED_STEPS + rill_log2(request->count);
 }
 
-const rill_planner rill_levels_planner = { "levels", rungs, fit, list_files, plan };
+const rill_planner rill_levels_planner = { "levels", tune, fit, list_files, plan };

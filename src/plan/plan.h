@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    RILL_MAX_VARIANTS = 4,
+    RILL_MAX_VARIANTS = 5,
     RILL_MAX_KERNEL_FILES = 16,
     RILL_WARP_SIZE = 32
 };
@@ -27,10 +27,9 @@ typedef struct {
     const struct rill_planner *planner;
     rill_policy policy;
     uint64_t max_count; // The largest that it serves.
-    bool streams;       // It serves inputs so large that bandwidth counts, not latency.
     uint32_t threads, items, vector;
     uint32_t row_bytes, listed, fan_bits; // Of the prefix engine.
-    bool defers;                          // The same.
+    bool streams, defers;                 // The same.
     uint32_t shared_bytes;
     uint32_t registers;       // That a thread should be left, at the least.
     uint32_t resident_blocks; // On one multiprocessor.
@@ -65,8 +64,9 @@ typedef struct {
 typedef struct rill_planner {
     const char *name;
     // In rising order, the last for RILL_MAX_COUNT.
-    const rill_rung *(*rungs)(const rill_shape *shape);
-    // Fills in what follows from `threads` and `items`. False if no tile could take such items.
+    void (*tune)(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS]);
+    // Fills in what follows from `max_count`, `threads` and `items`. False if no tile could take
+    // such items.
     bool (*fit)(const rill_shape *shape, rill_variant *variant);
     void (*list_files)(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES]);
     // `resident` is how many blocks the whole target can run at once.

@@ -100,8 +100,9 @@ static bool fit_tiles(const rill_shape *shape, const rill_policy *override, cons
 static void choose_levels(const rill_shape *shape, const rill_policy *override,
                           const rill_facts *facts, rill_variant *variant)
 {
-    const uint32_t tuned = rill_levels_planner.rungs(shape)->threads;
-    const uint32_t threads = override->levels.threads ? override->levels.threads : tuned;
+    rill_rung tuned[RILL_MAX_VARIANTS];
+    rill_levels_planner.tune(shape, tuned);
+    const uint32_t threads = override->levels.threads ? override->levels.threads : tuned->threads;
     *variant = (rill_variant){ .planner = &rill_levels_planner,
                                .policy = { .algorithm = RILL_LEVELS, .levels = { threads } },
                                .max_count = RILL_MAX_COUNT,
@@ -122,14 +123,14 @@ rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *ti
     const bool forces_tiles = override->algorithm == RILL_TILES || sets_tiles(override);
     bool by_tiles = override->algorithm != RILL_LEVELS;
     *count = 0;
-    for (const rill_rung *rung = tiles->rungs(shape); by_tiles; rung++) {
+    rill_rung rungs[RILL_MAX_VARIANTS];
+    tiles->tune(shape, rungs);
+    for (const rill_rung *rung = rungs; by_tiles; rung++) {
         const bool is_last = rung->max_count >= shape->max_count;
         if (forces_tiles && !is_last)
             continue;
         rill_variant *variant = &variants[(*count)++];
-        *variant = (rill_variant){ .planner = tiles,
-                                   .max_count = rung->max_count,
-                                   .streams = rung->max_count == RILL_MAX_COUNT };
+        *variant = (rill_variant){ .planner = tiles, .max_count = rung->max_count };
         by_tiles = fit_tiles(shape, override, rung, facts, variant);
         if (by_tiles && is_last)
             return RILL_OK;

@@ -1,16 +1,40 @@
 // Plans the prefix engine by tiles.
 #include "src/plan/plan.h"
 
-static const rill_rung *rungs(const rill_shape *shape)
+static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
-    (void)shape;
-    static const rill_rung table[] = {
-        { 1 << 17, 256, 4, 64, -1 },
-        { 1 << 19, 256, 16, 128, -1 },
-        { 1 << 22, 256, 32, 256, -1 },
-        { RILL_MAX_COUNT, 256, 32, 256, 12288 },
-    };
-    return table;
+    const bool is_narrow = shape->key.size + shape->value.size <= 4;
+    // Output that waits in the L2 cache leaves less of it for prefetching.
+    const int32_t prefetch_kib = shape->is.compacts && !shape->is.partitions ? 14336 : 9216;
+    // With two words to a summary, the wider look-back that 2^17 items need is too slow for few.
+    if (shape->is.compacts && (shape->is.sums || shape->is.run_lengths))
+        *rungs++ = (rill_rung){ 1 << 15, 256, 4, 64, -1 };
+    rungs[0] = (rill_rung){ 1 << 17, 256, 4, 64, -1 };
+    rungs[1] = (rill_rung){ 1 << 19, 256, 16, 128, -1 };
+    rungs[2] = (rill_rung){ is_narrow ? 1 << 22 : 1 << 21, 256, 32, 256, -1 };
+    rungs[3] = (rill_rung){ RILL_MAX_COUNT, is_narrow ? 512 : 256, 32, 256, prefetch_kib };
+}
+
+// Bandwidth decides the largest inputs' time, so they get as many tiles into flight as will fit.
+// Latency decides the rest, so they get a whole list, and if they can a look-back of one level.
+static void choose_features(const rill_shape *shape, rill_variant *variant)
+{
+    const rill_traits *is = &shape->is;
+    const bool streams = variant->max_count == RILL_MAX_COUNT;
+    const uint64_t tiles = variant->max_count / variant->threads / variant->items;
+    const uint32_t partial_bytes = rill_partial_layout(shape).size;
+    const uint32_t entry_bytes = (is->marks_heads ? shape->key.size : 0) +
+                                 (is->run_lengths ? (uint32_t)sizeof(uint32_t) : shape->value.size);
+    variant->streams = streams;
+    variant->listed = (uint32_t)rill_min(variant->items, streams ? 8 : UINT32_MAX);
+    variant->fan_bits = !streams && tiles > RILL_WARP_SIZE && partial_bytes <= 8 ? 7 : 5;
+    variant->defers = streams && is->compacts && !is->partitions && entry_bytes <= 16;
+
+    // Shared memory leaves little L1 cache, so a spilled register costs a trip to the L2.
+    uint64_t registers = partial_bytes <= 4 ? 40 : rill_min(8 * (uint64_t)partial_bytes, 255);
+    if (!streams || (variant->defers && entry_bytes > 4))
+        registers = rill_max(registers, variant->defers ? 48 + 2 * entry_bytes : 64);
+    variant->registers = (uint32_t)registers;
 }
 
 static void reserve_items(rill_layout *row, uint64_t count, rill_layout item)
@@ -52,18 +76,7 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
 {
     const rill_layout partial = rill_partial_layout(shape);
     const uint64_t warps = variant->threads / RILL_WARP_SIZE, word = sizeof(uint64_t);
-    variant->listed = variant->streams ? rill_min(variant->items, 8) : variant->items;
-    variant->fan_bits = !variant->streams && partial.size <= 8 ? 7 : 5;
-    variant->registers = partial.size <= 4    ? 40
-                         : partial.size <= 8  ? 64
-                         : partial.size <= 16 ? 128
-                                              : 255;
-    const uint32_t held_bytes = (shape->is.marks_heads ? shape->key.size : 0) +
-                                (shape->is.run_lengths ? 4 : shape->value.size);
-    variant->defers =
-        variant->streams && shape->is.compacts && !shape->is.partitions && held_bytes <= 16;
-    if (variant->defers && held_bytes > 4)
-        variant->registers = (uint32_t)rill_max(variant->registers, 48 + 2 * held_bytes);
+    choose_features(shape, variant);
     const rill_layout row = lay_out_row(shape, variant);
     variant->row_bytes = row.size;
 
@@ -134,4 +147,4 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
                                      tile * (shape->key.size + shape->value.size));
 }
 
-const rill_planner rill_prefix_planner = { "prefix", rungs, fit, list_files, plan };
+const rill_planner rill_prefix_planner = { "prefix", tune, fit, list_files, plan };

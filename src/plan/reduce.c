@@ -1,14 +1,12 @@
 // Plans a reduce by tiles.
 #include "src/plan/plan.h"
 
-static const rill_rung *rungs(const rill_shape *shape)
+static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    static const rill_rung table[] = {
-        { 1 << 18, 256, 16, 64, -1 },
-        { RILL_MAX_COUNT, 256, 32, 128, -1 },
-    };
-    return table;
+    rungs[0] = (rill_rung){ 1 << 19, 256, 16, 64, -1 };
+    rungs[1] = (rill_rung){ 1 << 23, 256, 32, 128, -1 };
+    rungs[2] = (rill_rung){ RILL_MAX_COUNT, 512, 32, 128, -1 };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)
@@ -46,8 +44,10 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
 {
     const rill_variant *variant = out->variant;
     uint64_t blocks = rill_divide_up(request->count, variant->threads * variant->items);
-    const uint64_t most =
-        rill_min(rill_grid(out, blocks, 2 * resident), RL_GATHERED * variant->threads);
+    // While the input fits in the L2 cache, fewer blocks to join save more than more would gain.
+    const uint64_t useful =
+        variant->max_count == RILL_MAX_COUNT ? 2 * (uint64_t)resident : resident / 2;
+    const uint64_t most = rill_min(rill_grid(out, blocks, useful), RL_GATHERED * variant->threads);
     while (blocks > most)
         blocks = rill_divide_up(blocks, 2);
     out->launches[RILL_MAIN_KERNEL].blocks = (uint32_t)rill_max(blocks, 1);
@@ -55,4 +55,4 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
         out->board_words = RL_BOARD_HEAD_WORDS + blocks * rill_partial_words(shape);
 }
 
-const rill_planner rill_reduce_planner = { "reduce", rungs, fit, list_files, plan };
+const rill_planner rill_reduce_planner = { "reduce", tune, fit, list_files, plan };

@@ -6,15 +6,11 @@ enum {
     WAVES_FOR_LIVE_COUNTS = 2
 };
 
-static const rill_rung *rungs(const rill_shape *shape)
+static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    static const rill_rung table[] = {
-        { 1 << 16, 128, 16, 16, -1 },
-        { 1 << 22, 128, 32, 32, -1 },
-        { RILL_MAX_COUNT, 256, 16, 16, -1 },
-    };
-    return table;
+    rungs[0] = (rill_rung){ 1 << 22, 128, 32, 32, -1 };
+    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 16, -1 };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)
@@ -43,4 +39,4 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
         out, tiles, request->has_live_count ? WAVES_FOR_LIVE_COUNTS * resident : UINT64_MAX);
 }
 
-const rill_planner rill_transform_planner = { "transform", rungs, fit, list_files, plan };
+const rill_planner rill_transform_planner = { "transform", tune, fit, list_files, plan };

@@ -104,6 +104,9 @@ static rill_status check_fields(const rill_shape *shape, const rill_args *args, 
     const rill_traits *is = &shape->is;
     const uint32_t word = sizeof(uint64_t);
     const bool may_be_empty = is->reduces || is->exclusive || args->total_out;
+    if (is->sums && may_be_empty && !is->built_in_combine && !args->initial)
+        return rill_refuse(err, "initial is NULL, expected the result for no items, since the "
+                                "operator is not built in");
     const field fields[] = {
         { "live_count", (uintptr_t)args->live_count, OPTIONAL, word },
         { "out_capacity", args->out_capacity, need_if(is->compacts, false), 1 },
@@ -114,8 +117,7 @@ static rill_status check_fields(const rill_shape *shape, const rill_args *args, 
         { "total_out", (uintptr_t)args->total_out, need_if(shape->total.alignment > 0, false),
           shape->total.alignment },
         { "index_out", (uintptr_t)args->index_out, need_if(is->finds_index, true), word },
-        { "initial", (uintptr_t)args->initial,
-          need_if(is->sums && !is->finds_index, may_be_empty && !is->built_in_combine), 1 },
+        { "initial", (uintptr_t)args->initial, need_if(is->sums && !is->finds_index, false), 1 },
         { "state", (uintptr_t)args->state, need_if(shape->tail.state_size > 0, true), 1 },
         { "overflow", (uintptr_t)args->overflow, OPTIONAL, sizeof *args->overflow },
         { "scratch", (uintptr_t)args->scratch, need_if(true, args->scratch_size > 0), 1 },

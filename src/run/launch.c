@@ -51,7 +51,7 @@ static rill_status take_state(launch *self, rill_error *err)
         status = rill_find_lane(self->op, self->stream.id, &lane, err);
         if (status != RILL_OK)
             return status;
-        board = &lane->board;
+        board = &lane->boards[head->loops];
         flag = &lane->overflow;
         if (board_bytes > rill_block_size(*board))
             board_bytes = rill_max(board_bytes, 2 * rill_block_size(*board));

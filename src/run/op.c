@@ -122,7 +122,8 @@ void rill_op_destroy(rill_op *op)
     const bool holds_memory = op->lanes || op->captured_overflow;
     for (rill_lane *lane = op->lanes, *next = NULL; lane; lane = next) {
         next = lane->next;
-        rill_block_drop(lane->board);
+        rill_block_drop(lane->boards[0]);
+        rill_block_drop(lane->boards[1]);
         rill_block_drop(lane->overflow);
         free(lane);
     }

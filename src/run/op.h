@@ -12,7 +12,8 @@
 typedef struct rill_lane {
     struct rill_lane *next;
     uint64_t stream_id;
-    rill_block *board, *overflow;
+    rill_block *boards[2]; // For launches that draw tickets before their turn, and those that loop.
+    rill_block *overflow;
 } rill_lane;
 
 // The part that copies of an operation have in common.

@@ -17,7 +17,7 @@ typedef struct device_block {
 static void free_block(void *thing)
 {
     const device_block *block = thing;
-    rill_free(test_env(), block->address, block->size);
+    REQUIRE_OK(rill_free(test_env(), block->address, block->size, last_error()));
 }
 
 void *scoped_device_bytes(size_t size)

@@ -29,19 +29,30 @@ enum {
     RILL_OUTPUT_CUT = 2, // An output had more items than its capacity.
 };
 
+// The bits from `first` up to but not including `end`, where bit 0 is the least significant.
+typedef struct rill_bit_range {
+    uint32_t first, end;
+} rill_bit_range;
+
 // Each primitive's header names the fields that it uses; setting another is refused. Pointers are
 // to device memory unless marked, and need only their type's alignment. An array may be NULL when
-// `count` is zero.
+// its count is zero.
 typedef struct rill_args {
     uint64_t count;             // The number of input items, or with `live_count` their capacity.
     const uint64_t *live_count; // Read when the launch runs, and cut to `count`.
 
     const void *keys, *values, *flags;
+
+    // A second input, with counts of its own.
+    uint64_t other_count;
+    const uint64_t *other_live_count;
+    const void *other_keys, *other_values;
+
     void *keys_out, *values_out, *rejected_out;
     const rill_bindings *views; // Host memory. NULL if no view needs a binding.
 
-    // For outputs whose length depends on the data. A capacity of 0 means `count`. Items past the
-    // capacity are dropped, and the counts, which are optional, report the length needed.
+    // For outputs whose length depends on the data. A capacity of 0 means that of the inputs. Items
+    // past the capacity are dropped, and the counts, which are optional, report the length needed.
     uint64_t out_capacity, rejected_capacity;
     uint64_t *count_out, *rejected_count_out;
 
@@ -50,6 +61,7 @@ typedef struct rill_args {
 
     const void *initial; // Host memory, of the accumulator's type. Built-ins default to identity.
     const void *state;   // Host memory, of the type `options.state`.
+    const rill_bit_range *bits; // Host memory. NULL means all.
 
     // Gets overflow bits ORed in, and is never cleared. NULL means the operation's own flag.
     uint32_t *overflow;
@@ -89,8 +101,8 @@ typedef struct rill_plan_info {
     char text[1024];      // The plan in words, a line for each kernel.
 } rill_plan_info;
 
-// What launching with `args` would do. Only `count`, and whether `live_count` and `total_out` are
-// set, matter. Scratch that is enough for one count is enough for any smaller one.
+// What launching with `args` would do. Only the counts, and whether the live counts and `total_out`
+// are set, matter. Scratch that is enough for one count is enough for any smaller one.
 RILL_API rill_status rill_op_plan(const rill_op *op, const rill_args *args, rill_plan_info *out,
                                   rill_error *err);
 

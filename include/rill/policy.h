@@ -8,7 +8,7 @@ typedef enum rill_algorithm {
     RILL_TUNED,  // rill chooses.
     RILL_TILES,  // One launch, in which blocks work on tiles held in registers or shared memory.
     RILL_LEVELS, // A launch for each level of a tree held in scratch. Slower, but takes any item
-                 // size. Not for transform or for-each.
+                 // size. Not for transform, for-each, search or offsets.
 } rill_algorithm;
 
 // In an override, zero fields take tuned values, and only the named algorithm's may be set.
@@ -16,8 +16,9 @@ typedef enum rill_algorithm {
 typedef struct rill_policy {
     rill_algorithm algorithm;
     struct {
-        uint32_t threads;     // A block: a power of two from 32 to 1024.
-        uint32_t items;       // A thread: a power of two up to 32. A tile is threads * items.
+        uint32_t threads; // A block: a power of two from 32 to 1024.
+        uint32_t items;   // A thread: a power of two up to 32. A tile is threads * items,
+        // but sort and merge make an even number odd by adding one.
         uint32_t max_blocks;  // The largest grid. Blocks loop over what is left.
         int32_t prefetch_kib; // How far ahead input is pulled into the L2 cache. -1 for not at all.
     } tiles;

@@ -4,10 +4,13 @@
 
 #include <rill/cache.h>
 #include <rill/memory.h>
+#include <rill/merge.h>
 #include <rill/reduce.h>
 #include <rill/runs.h>
 #include <rill/scan.h>
+#include <rill/search.h>
 #include <rill/select.h>
+#include <rill/sort.h>
 #include <rill/stream.h>
 #include <rill/transform.h>
 

@@ -7,6 +7,8 @@ enum {
     RL_KEYS,
     RL_VALUES,
     RL_FLAGS,
+    RL_OTHER_KEYS,
+    RL_OTHER_VALUES,
     RL_KEYS_OUT,
     RL_VALUES_OUT,
     RL_REJECTED_OUT,
@@ -37,6 +39,14 @@ enum {
     RL_LEVEL_ARRAYS,
 };
 
+// The same for sort and merge. Keys and values have two each.
+enum {
+    RL_SORT_KEYS = 0,
+    RL_SORT_VALUES = 2,
+    RL_SPLITS = 4,
+    RL_SCRATCH_ARRAYS,
+};
+
 typedef struct {
     uint64_t count;
     const uint64_t *live_count;
@@ -48,12 +58,16 @@ typedef struct {
     uint64_t *board; // NULL when one block does all the work.
     uint64_t board_words;
     uint8_t *scratch;
-    uint64_t scratch_offsets[RL_LEVEL_ARRAYS];
+    uint64_t scratch_offsets[RL_SCRATCH_ARRAYS];
+    uint64_t other_count;
+    const uint64_t *other_live_count;
+    uint64_t bit_mask;
     uint32_t prefetch_tiles;
     uint16_t step, steps; // Which of a kernel's repeated launches this is.
     bool has_initial;
-    bool loops;     // There may be more tiles than blocks.
-    bool any_order; // Kept items may be placed by a cursor.
+    bool has_splits; // A kernel has found them for the merge that follows.
+    bool loops;      // There may be more tiles than blocks.
+    bool any_order;  // Kept items may be placed by a cursor.
 } rl_header;
 
 #endif

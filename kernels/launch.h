@@ -48,18 +48,21 @@ DEVICE void rl_await_turn(const rl_params *p)
     rl_wait_for_earlier_kernels();
 }
 
-// Call after rl_await_turn().
-DEVICE u64 rl_live_count(const rl_params *p)
+DEVICE u64 rl_cut_count(const rl_params *p, const u64 *live_count, u64 capacity)
 {
-    if (!p->head.live_count)
-        return p->head.count;
-    const u64 wanted = *p->head.live_count;
-    if (wanted <= p->head.count)
+    if (!live_count)
+        return capacity;
+    const u64 wanted = *live_count;
+    if (wanted <= capacity)
         return wanted;
     if (rl_thread() == 0 && rl_block() == 0)
         rl_atomic_or(p->head.overflow, RL_COUNT_CUT);
-    return p->head.count;
+    return capacity;
 }
+
+// Call these after rl_await_turn().
+#define rl_live_count(p) rl_cut_count(p, (p)->head.live_count, (p)->head.count)
+#define rl_other_live_count(p) rl_cut_count(p, (p)->head.other_live_count, (p)->head.other_count)
 
 // The start of a kernel that has no ticket left to draw. Returns the live count.
 DEVICE u64 rl_begin(const rl_params *p)

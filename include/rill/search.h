@@ -1,4 +1,5 @@
-// Finding positions in sorted `keys`. Both operations use `other_count` and `other_live_count`.
+// Finding positions in sorted `keys`. Both operations use `other_count`, which is what
+// `options.max_count` bounds, and `other_live_count`.
 #ifndef RILL_SEARCH_H
 #define RILL_SEARCH_H
 

@@ -86,18 +86,18 @@ static void dump(const job *self, const rill_shape *shape, const rill_variant *v
     free(text.data);
 }
 
-static rill_status load(const job *self, const rill_shape *shape, const rill_variant *variant,
-                        const rill_context *context, rill_module **out, rill_error *err)
+static rill_status load(const job *self, const rill_variant *variant, const rill_context *context,
+                        rill_module **out, rill_error *err)
 {
     if (self->status != RILL_OK)
         return rill_fail(err, self->status, "%s", self->error.message);
-    const rill_kernel kernels[RILL_KERNELS] = {
-        [RILL_UPLOAD_KERNEL] = { .name = shape->tail.in_scratch ? "rl_upload" : NULL,
-                                 .threads = variant->threads },
-        [RILL_MAIN_KERNEL] = { .name = "rl_main",
-                               .threads = variant->threads,
-                               .shared_bytes = variant->shared_bytes },
-    };
+    rill_kernel kernels[RILL_KERNELS];
+    for (uint32_t k = 0; k < RILL_KERNELS; k++)
+        kernels[k] = (rill_kernel){
+            .name = variant->kernels[k] == RILL_NO_KERNEL ? NULL : rill_kernel_names[k],
+            .threads = variant->threads,
+            .shared_bytes = variant->kernels[k] == RILL_TILE_KERNEL ? variant->shared_bytes : 0
+        };
     return rill_module_load(self->key, context, &self->image, kernels, out, err);
 }
 
@@ -127,7 +127,7 @@ rill_status rill_build(const rill_spec *spec, const rill_context *context,
     compile_all(jobs, count);
     for (uint32_t k = 0; k < count; k++) {
         if (status == RILL_OK && !modules[k])
-            status = load(&jobs[k], &spec->shape, &variants[k], context, &modules[k], err);
+            status = load(&jobs[k], &variants[k], context, &modules[k], err);
         free(jobs[k].image.data);
     }
 done:

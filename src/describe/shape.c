@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 const char *const rill_slot_names[RL_SLOTS] = {
-    "keys", "values", "flags", "keys_out", "values_out", "rejected_out",
+    "keys",         "values",   "flags",      "other_keys",
+    "other_values", "keys_out", "values_out", "rejected_out",
 };
 
 rill_label rill_format(const char *format, ...)

@@ -24,14 +24,16 @@ typedef struct {
     uint32_t data_offset, binding_offset; // In the tail. Only columns keep their data there.
     uint8_t parent, first_column, column_count;
     bool is_output;
-    bool is_raw; // A plain array of the very items that kernels work on.
+    bool is_fixed; // By the primitive. To users the slot is unused.
+    bool is_raw;   // A plain array of the very items that kernels work on.
 } rill_view_shape;
 
-// Kernels get each of these as a constant of the same name.
+// Kernels get these as constants of the same names.
 typedef struct {
     bool sums, reduces, exclusive;
     bool marks_heads, compacts, partitions, run_lengths, unordered;
     bool finds_index, finds_min;
+    bool merges, searches, descending, finds_upper, finds_offsets, sorted_needles;
     bool built_in_combine, built_in_test;
     bool any_order; // No order of combination can change the result.
 } rill_traits;
@@ -50,7 +52,9 @@ typedef struct {
     rill_layout total;
     bool keys_in_place, values_in_place;
     uint64_t identity_bits;
+    uint32_t key_bits; // Of the ordered form, if a launch can choose a range of them.
     uint64_t max_count, max_length;
+    const char *length_field; // That gives the type which holds no more than `max_length`.
     rill_determinism determinism;
     rill_tail tail;
     uint32_t view_count;

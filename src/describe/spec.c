@@ -26,6 +26,13 @@ rill_status rill_use_slot(rill_spec *spec, uint32_t slot, const rill_type *type,
     return rill_check_type(type, field, err);
 }
 
+rill_status rill_use_through(rill_spec *spec, uint32_t slot, const rill_type *type, rill_error *err)
+{
+    rill_view_spec *out = &spec->views[slot == RL_KEYS ? RL_KEYS_OUT : RL_VALUES_OUT];
+    out->item = out->working = type;
+    return rill_use_slot(spec, slot, type, slot == RL_KEYS ? "key" : "value", err);
+}
+
 rill_status rill_use_values(rill_spec *spec, const rill_type *value, const rill_type *output,
                             rill_error *err)
 {
@@ -111,11 +118,10 @@ static size_t source_bytes(const char *text)
 
 static rill_status check_sources(const rill_spec *spec, rill_error *err)
 {
-    const char *operators[][2] = { { "combine", spec->combine },
-                                   { "equal", spec->equal },
-                                   { "keep", spec->keep },
-                                   { "map", spec->map },
-                                   { "body", spec->body } };
+    const char *operators[][2] = { { "combine", spec->combine }, { "equal", spec->equal },
+                                   { "keep", spec->keep },       { "map", spec->map },
+                                   { "body", spec->body },       { "less", spec->less },
+                                   { "bits", spec->bits } };
     size_t bytes = source_bytes(spec->options->source);
     for (size_t k = 0; k < COUNT_OF(operators); k++) {
         const char *text = operators[k][1];

@@ -22,7 +22,7 @@ typedef struct {
     rill_shape shape;
     const struct rill_planner *planner; // Of RILL_TILES.
     const rill_options *options;
-    const char *combine, *equal, *keep, *map, *body; // Source, or NULL if not used.
+    const char *combine, *equal, *keep, *map, *body, *less, *bits; // Source, or NULL if not used.
     uint64_t neutral_bits;
     const char *weakness; // Why the determinism is below GPU to GPU, and the way out.
     rill_view_spec views[RILL_MAX_VIEWS];
@@ -45,6 +45,10 @@ void rill_begin_spec(rill_spec *spec, const char *name, const struct rill_planne
 // Has the operation use a slot, for items of the type that the description's `field` gives.
 rill_status rill_use_slot(rill_spec *spec, uint32_t slot, const rill_type *type, const char *field,
                           rill_error *err);
+
+// Uses RL_KEYS or RL_VALUES and its output, for items that pass through unchanged.
+rill_status rill_use_through(rill_spec *spec, uint32_t slot, const rill_type *type,
+                             rill_error *err);
 
 // Uses the values and their output, whose type may be left to its default.
 rill_status rill_use_values(rill_spec *spec, const rill_type *value, const rill_type *output,

@@ -56,6 +56,41 @@ uint64_t rill_largest_integer(const rill_type *type)
     return UINT64_MAX >> (64 - 8 * type->size + (rill_kind_of(type) == RILL_SIGNED));
 }
 
+// Of the significand, or of an integer's magnitude.
+static uint64_t digits(const rill_type *type)
+{
+    if (rill_is_integer(type))
+        return 8 * type->size - (rill_kind_of(type) == RILL_SIGNED);
+    return type == RILL_BF16 ? 8 : type == RILL_F16 ? 11 : type == RILL_F32 ? 24 : 53;
+}
+
+uint64_t rill_infinity_bits(const rill_type *type)
+{
+    if (rill_kind_of(type) != RILL_FLOAT)
+        return 0;
+    return (UINT64_C(1) << (8 * type->size - 1)) - (UINT64_C(1) << (digits(type) - 1));
+}
+
+static bool holds(const rill_type *wide, const rill_type *type)
+{
+    if (rill_kind_of(type) == RILL_FLOAT)
+        return wide == type || (rill_kind_of(wide) == RILL_FLOAT && wide->size > type->size);
+    return digits(wide) >= digits(type) &&
+           (rill_kind_of(wide) != RILL_UNSIGNED || rill_kind_of(type) == RILL_UNSIGNED);
+}
+
+const rill_type *rill_common_type(const rill_type *a, const rill_type *b)
+{
+    if (rill_kind_of(a) == RILL_STRUCT || rill_kind_of(b) == RILL_STRUCT)
+        return rill_same_type(a, b) ? a : NULL;
+    const rill_type *best = NULL;
+    for (size_t k = 0; k < COUNT_OF(numbers); k++)
+        if (holds(numbers[k], a) && holds(numbers[k], b) &&
+            (!best || numbers[k]->size < best->size))
+            best = numbers[k];
+    return best;
+}
+
 bool rill_is_name(const char *text, const char *also)
 {
     size_t k = 0;

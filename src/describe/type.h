@@ -19,6 +19,12 @@ bool rill_same_type(const rill_type *a, const rill_type *b);
 // The type in which operators see an item: f32 for the 16-bit floats.
 const rill_type *rill_widened(const rill_type *type);
 
+// The smallest type that holds every value of both, or NULL.
+const rill_type *rill_common_type(const rill_type *a, const rill_type *b);
+
+// The bits of +inf, or 0 for a type that has none.
+uint64_t rill_infinity_bits(const rill_type *type);
+
 uint64_t rill_largest_integer(const rill_type *type);
 
 // Whether `text` is a C identifier, in which the characters of `also` may follow the first.

@@ -159,19 +159,24 @@ static rill_status check_view(rill_spec *spec, uint32_t id, rill_error *err)
     return RILL_OK;
 }
 
+rill_status rill_check_unused_view(const rill_spec *spec, uint32_t slot, rill_error *err)
+{
+    const rill_view *view = spec->views[slot].view;
+    if (view->kind || view->stored || view->map || view->index || view->source || view->columns ||
+        view->column_count)
+        return rill_refuse(err, "views.%s is set, but the operation has no %s",
+                           rill_slot_names[slot], rill_slot_names[slot]);
+    return RILL_OK;
+}
+
 rill_status rill_check_views(rill_spec *spec, rill_error *err)
 {
     rill_status status = RILL_OK;
     spec->shape.view_count = RL_SLOTS;
     for (uint32_t slot = 0; slot < RL_SLOTS && status == RILL_OK; slot++) {
-        const rill_view *view = spec->views[slot].view;
         spec->shape.views[slot].is_output = slot >= RL_KEYS_OUT;
-        if (spec->views[slot].item)
-            status = check_view(spec, slot, err);
-        else if (view->kind || view->stored || view->map || view->index || view->source ||
-                 view->columns || view->column_count)
-            status = rill_refuse(err, "views.%s is set, but the operation has no %s",
-                                 rill_slot_names[slot], rill_slot_names[slot]);
+        status = spec->views[slot].item ? check_view(spec, slot, err)
+                                        : rill_check_unused_view(spec, slot, err);
     }
     return status;
 }

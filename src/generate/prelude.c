@@ -91,6 +91,12 @@ static void write_operators(FILE *out, const rill_spec *spec)
           { { "a", "rl_key", key_type }, { "b", "rl_key", key_type } },
           "equal",
           spec->equal },
+        { "rl_less",
+          "bool",
+          { { "a", "rl_key", key_type }, { "b", "rl_key", key_type } },
+          "less",
+          spec->less },
+        { "rl_bits", "u64", { key }, "bits", spec->bits },
         { "rl_keep", "bool", { key_type ? key : value, index }, "keep", spec->keep },
         { "rl_map", "rl_working_values_out", { value, index }, "map", spec->map },
         { "rl_visit", NULL, { value, index }, "body", spec->body },
@@ -107,7 +113,7 @@ static void write_operators(FILE *out, const rill_spec *spec)
         fputs("#define rl_map(p, x, i) (x)\n", out);
 }
 
-static void write_results(FILE *out, const rill_spec *spec)
+static void write_helpers(FILE *out, const rill_spec *spec)
 {
     const rill_view_spec *output = &spec->views[RL_VALUES_OUT];
     if (spec->shape.total.alignment)
@@ -115,6 +121,14 @@ static void write_results(FILE *out, const rill_spec *spec)
             out,
             "#define rl_store_total(p, x) (*(rl_item_values_out *)(p)->head.total_out = (%s))\n",
             rill_converted("x", output->working, output->item).text);
+    if (spec->shape.key_bits > 0) {
+        const rill_type *key = spec->views[RL_KEYS].working;
+        fprintf(out,
+                "typedef %s rl_key_bits;\n#define KEY_IS_SIGNED %d\n#define KEY_INFINITY %#" PRIx64
+                "U\n",
+                spec->shape.key_bits > 32 ? "u64" : "u32", rill_kind_of(key) == RILL_SIGNED,
+                rill_infinity_bits(key));
+    }
     if (spec->shape.is.finds_index)
         fprintf(out, "typedef %s rl_rank;\n", output->working->size > 4 ? "u64" : "u32");
 }
@@ -140,6 +154,14 @@ static void write_traits(FILE *out, const rill_spec *spec)
         TRAIT(HAS_VALUES_OUT, rill_uses(shape, RL_VALUES_OUT)),
         TRAIT(VALUES_OUT_DENSE, rill_is_dense(shape, RL_VALUES_OUT)),
         TRAIT(VALUES_OUT_RAW, shape->views[RL_VALUES_OUT].is_raw),
+        TRAIT(KEYS_OUT_RAW, shape->views[RL_KEYS_OUT].is_raw),
+        TRAIT(OTHER_KEYS_RAW, shape->views[RL_OTHER_KEYS].is_raw),
+        TRAIT(OTHER_VALUES_RAW, shape->views[RL_OTHER_VALUES].is_raw),
+        TRAIT(HAS_BIT_RANGE, shape->key_bits > 0),
+        TRAIT(DESCENDING, is->descending),
+        TRAIT(FINDS_UPPER, is->finds_upper),
+        TRAIT(FINDS_OFFSETS, is->finds_offsets),
+        TRAIT(SORTED_NEEDLES, is->sorted_needles),
         TRAIT(VALUE_IS_FLOAT, value_kind == RILL_FLOAT),
         TRAIT(VALUE_IS_SIGNED, value_kind != RILL_UNSIGNED),
         TRAIT(SUMS, is->sums),
@@ -171,6 +193,6 @@ void rill_write_prelude(FILE *out, const rill_spec *spec)
         if (rill_uses(&spec->shape, slot))
             rill_write_view(out, spec, slot);
     write_operators(out, spec);
-    write_results(out, spec);
+    write_helpers(out, spec);
     write_traits(out, spec);
 }

@@ -10,10 +10,11 @@ static void write_variant(FILE *out, const rill_variant *variant)
     fprintf(out,
             "#define THREADS %uU\n#define ITEMS %uU\n#define VECTOR %uU\n#define ROW_BYTES %uU\n"
             "#define LISTED %uU\n#define FAN_BITS %uU\n#define SHARED_BYTES %uU\n"
-            "#define RESIDENT_BLOCKS %uU\n#define STREAMS %d\n#define DEFERS %d\n",
+            "#define RESIDENT_BLOCKS %uU\n#define STREAMS %d\n#define DEFERS %d\n#define "
+            "ITEMS_IN_TILES %d\n",
             variant->threads, variant->items, variant->vector, variant->row_bytes, variant->listed,
             variant->fan_bits, variant->shared_bytes, variant->resident_blocks, variant->streams,
-            variant->defers);
+            variant->defers, variant->policy.algorithm == RILL_TILES);
 }
 
 static void add_files(rill_source *source, const rill_kernel_file *files, size_t count)
@@ -70,7 +71,7 @@ rill_status rill_generate(const rill_spec *spec, const rill_variant *variants, u
             { &rill_text_launch, true },
         };
         rill_kernel_file own[RILL_MAX_KERNEL_FILES] = { 0 };
-        variants[k].planner->list_files(&spec->shape, own);
+        variants[k].planner->list_files(&variants[k], &spec->shape, own);
         out->of_variant[k].part_count = 0;
         add_files(&out->of_variant[k], common, COUNT_OF(common));
         add_files(&out->of_variant[k], own, COUNT_OF(own));

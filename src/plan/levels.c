@@ -7,21 +7,23 @@ enum {
     TALLY_BYTES = 24
 };
 
-static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
+void rill_tune_levels(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
     rungs[0] = (rill_rung){ RILL_MAX_COUNT, 128, 1, 0, -1 };
 }
 
-static bool fit(const rill_shape *shape, rill_variant *variant)
+bool rill_fit_levels(const rill_shape *shape, rill_variant *variant)
 {
     (void)shape;
     variant->registers = 128;
     return true;
 }
 
-static void list_files(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+static void list_files(const rill_variant *variant, const rill_shape *shape,
+                       rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
+    (void)variant;
     files[0] = (rill_kernel_file){ &rill_text_combine, shape->is.sums };
     files[1] = (rill_kernel_file){ &rill_text_reduction, shape->is.reduces };
     files[2] = (rill_kernel_file){ &rill_text_counts, shape->is.compacts };
@@ -45,4 +47,6 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     out->launches[RILL_MAIN_KERNEL].repeats = FIXED_STEPS + rill_log2(request->count);
 }
 
-const rill_planner rill_levels_planner = { "levels", tune, fit, list_files, plan };
+const rill_planner rill_levels_planner = {
+    "levels", rill_tune_levels, rill_fit_levels, list_files, plan, NULL
+};

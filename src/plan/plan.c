@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+const char *const rill_kernel_names[RILL_KERNELS] = { "rl_upload", "rl_main", "rl_split",
+                                                      "rl_merge" };
+
 rill_layout rill_partial_layout(const rill_shape *shape)
 {
     if (!shape->is.finds_index)
@@ -37,12 +40,19 @@ uint32_t rill_grid(const rill_plan *plan, uint64_t tiles, uint64_t useful)
     return (uint32_t)rill_clamp(tiles, 1, rill_min(max_blocks ? max_blocks : useful, INT32_MAX));
 }
 
+uint32_t rill_live_grid(const rill_plan *plan, const rill_request *request, uint64_t tiles,
+                        uint32_t resident)
+{
+    const uint64_t waves = 2;
+    return rill_grid(plan, tiles, request->has_live_count ? waves * resident : UINT64_MAX);
+}
+
 void rill_make_plan(const rill_shape *shape, const rill_variant *variants, const rill_facts *facts,
                     const rill_request *request, rill_plan *plan)
 {
     while (request->count > variants->max_count)
         variants++;
-    *plan = (rill_plan){ .variant = variants, .launches[RILL_MAIN_KERNEL].repeats = 1 };
+    *plan = (rill_plan){ .variant = variants };
     if (shape->tail.in_scratch) {
         const uint64_t piece = rill_min(shape->tail.layout.size, RILL_TAIL_PIECE_BYTES);
         const uint64_t pieces = rill_divide_up(shape->tail.layout.size, piece);
@@ -74,8 +84,9 @@ void rill_explain_plan(const rill_shape *shape, const rill_plan *plan, rill_plan
                            "  %" PRIu32 " x %s kernel: %" PRIu32 " blocks of %" PRIu32
                            " threads, %" PRIu32 " items a thread, %" PRIu32 " shared bytes\n",
                            plan->launches[k].repeats,
-                           k == RILL_UPLOAD_KERNEL ? "upload" : variant->planner->name,
+                           k == RILL_MAIN_KERNEL ? variant->planner->name
+                                                 : rill_kernel_names[k] + strlen("rl_"),
                            plan->launches[k].blocks, variant->threads, variant->items,
-                           k == RILL_UPLOAD_KERNEL ? 0 : variant->shared_bytes);
+                           variant->kernels[k] == RILL_TILE_KERNEL ? variant->shared_bytes : 0);
     }
 }

@@ -16,11 +16,22 @@ enum {
     RILL_WARP_SIZE = 32
 };
 
+// All uploads run first. The others then take turns in this order, each as often as it repeats.
 typedef enum {
     RILL_UPLOAD_KERNEL,
     RILL_MAIN_KERNEL,
+    RILL_SPLIT_KERNEL,
+    RILL_MERGE_KERNEL,
     RILL_KERNELS
 } rill_kernel_id;
+
+extern const char *const rill_kernel_names[RILL_KERNELS];
+
+typedef enum {
+    RILL_NO_KERNEL,
+    RILL_PLAIN_KERNEL,
+    RILL_TILE_KERNEL // It takes the variant's shared memory.
+} rill_kernel_kind;
 
 // One compiled form of an operation.
 typedef struct {
@@ -28,24 +39,28 @@ typedef struct {
     rill_policy policy;
     uint64_t max_count; // The largest that it serves.
     uint32_t threads, items, vector;
-    uint32_t row_bytes, listed, fan_bits; // Of the prefix engine.
-    bool streams, defers;                 // The same.
+    rill_kernel_kind kernels[RILL_KERNELS];
+    uint32_t fan_bits;          // Of the look-back tree, or of a sort's merges.
+    uint32_t row_bytes, listed; // Of the prefix engine.
+    bool streams, defers;       // The same.
     uint32_t shared_bytes;
     uint32_t registers;       // That a thread should be left, at the least.
     uint32_t resident_blocks; // On one multiprocessor.
 } rill_variant;
 
 typedef struct {
-    uint64_t count;
+    uint64_t count; // Of the items that the work is divided by.
     bool has_live_count, has_total;
 } rill_request;
 
 typedef struct {
+    uint32_t blocks, repeats;
+} rill_launches;
+
+typedef struct {
     const rill_variant *variant;
-    struct {
-        uint32_t blocks, repeats;
-    } launches[RILL_KERNELS]; // In order.
-    rl_header head;           // With the fields that do not come from the arguments.
+    rill_launches launches[RILL_KERNELS];
+    rl_header head; // With the fields that do not come from the arguments.
     uint64_t scratch_bytes, board_words;
 } rill_plan;
 
@@ -68,14 +83,16 @@ typedef struct rill_planner {
     // Fills in what follows from `max_count`, `threads` and `items`. False if no tile could take
     // such items.
     bool (*fit)(const rill_shape *shape, rill_variant *variant);
-    void (*list_files)(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES]);
+    void (*list_files)(const rill_variant *variant, const rill_shape *shape,
+                       rill_kernel_file files[RILL_MAX_KERNEL_FILES]);
     // `resident` is how many blocks the whole target can run at once.
     void (*plan)(const rill_shape *shape, const rill_request *request, uint32_t resident,
                  rill_plan *plan);
+    const struct rill_planner *levels; // For items that no tile takes, if there can be any.
 } rill_planner;
 
 extern const rill_planner rill_transform_planner, rill_reduce_planner, rill_prefix_planner,
-    rill_levels_planner;
+    rill_levels_planner, rill_sort_planner, rill_merge_planner, rill_search_planner;
 
 // Chooses the variants that an operation needs, in rising order of count.
 rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *tiles,
@@ -108,5 +125,13 @@ uint64_t rill_add_scratch(rill_plan *plan, uint64_t bytes);
 
 // The blocks to launch for `tiles`, given that no more than `useful` would gain anything.
 uint32_t rill_grid(const rill_plan *plan, uint64_t tiles, uint64_t useful);
+
+// The same, where only a count on the device limits what is useful: blocks past its end cost time.
+uint32_t rill_live_grid(const rill_plan *plan, const rill_request *request, uint64_t tiles,
+                        uint32_t resident);
+
+// For RILL_LEVELS, in which each thread works alone.
+void rill_tune_levels(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS]);
+bool rill_fit_levels(const rill_shape *shape, rill_variant *variant);
 
 #endif

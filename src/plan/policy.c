@@ -30,7 +30,7 @@ static bool sets_tiles(const rill_policy *policy)
            policy->tiles.prefetch_kib;
 }
 
-static rill_status check_override(const rill_shape *shape, const rill_policy *policy,
+static rill_status check_override(const rill_planner *tiles, const rill_policy *policy,
                                   rill_error *err)
 {
     const bool by_levels = policy->algorithm == RILL_LEVELS;
@@ -39,7 +39,7 @@ static rill_status check_override(const rill_shape *shape, const rill_policy *po
                            "options.policy.algorithm is %d, expected RILL_TUNED, RILL_TILES or "
                            "RILL_LEVELS",
                            (int)policy->algorithm);
-    if (by_levels && !shape->is.sums && !shape->is.compacts)
+    if (by_levels && !tiles->levels)
         return rill_refuse(err, "options.policy.algorithm is RILL_LEVELS, expected RILL_TILES");
     if (by_levels ? sets_tiles(policy) : policy->levels.threads != 0)
         return rill_refuse(err, "options.policy.%s is set, but the algorithm is %sRILL_LEVELS",
@@ -65,6 +65,15 @@ static void estimate_residency(const rill_facts *facts, rill_variant *variant)
         facts->shared_bytes_per_multiprocessor / (variant->shared_bytes + RESERVED_SHARED_BYTES);
     variant->resident_blocks = (uint32_t)rill_clamp(
         rill_min(by_threads, rill_min(by_registers, by_shared)), 1, MAX_RESIDENT_BLOCKS);
+}
+
+static rill_variant new_variant(const rill_shape *shape, const rill_planner *planner,
+                                uint64_t max_count)
+{
+    return (rill_variant){ .planner = planner,
+                           .max_count = max_count,
+                           .kernels = { shape->tail.in_scratch ? RILL_PLAIN_KERNEL : RILL_NO_KERNEL,
+                                        RILL_TILE_KERNEL } };
 }
 
 // Shrinks what the override leaves free until two blocks share a multiprocessor, or one fits.
@@ -97,18 +106,17 @@ static bool fit_tiles(const rill_shape *shape, const rill_policy *override, cons
     return variant->shared_bytes <= facts->shared_bytes_per_block;
 }
 
-static void choose_levels(const rill_shape *shape, const rill_policy *override,
-                          const rill_facts *facts, rill_variant *variant)
+static void choose_levels(const rill_shape *shape, const rill_planner *levels,
+                          const rill_policy *override, const rill_facts *facts,
+                          rill_variant *variant)
 {
     rill_rung tuned[RILL_MAX_VARIANTS];
-    rill_levels_planner.tune(shape, tuned);
-    const uint32_t threads = override->levels.threads ? override->levels.threads : tuned->threads;
-    *variant = (rill_variant){ .planner = &rill_levels_planner,
-                               .policy = { .algorithm = RILL_LEVELS, .levels = { threads } },
-                               .max_count = RILL_MAX_COUNT,
-                               .threads = threads,
-                               .items = 1 };
-    rill_levels_planner.fit(shape, variant);
+    levels->tune(shape, tuned);
+    *variant = new_variant(shape, levels, RILL_MAX_COUNT);
+    variant->threads = override->levels.threads ? override->levels.threads : tuned->threads;
+    variant->items = 1;
+    variant->policy = (rill_policy){ .algorithm = RILL_LEVELS, .levels = { variant->threads } };
+    levels->fit(shape, variant);
     estimate_residency(facts, variant);
 }
 
@@ -117,7 +125,7 @@ rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *ti
                                  rill_variant variants[RILL_MAX_VARIANTS], uint32_t *count,
                                  rill_error *err)
 {
-    const rill_status status = check_override(shape, override, err);
+    const rill_status status = check_override(tiles, override, err);
     if (status != RILL_OK)
         return status;
     const bool forces_tiles = override->algorithm == RILL_TILES || sets_tiles(override);
@@ -130,18 +138,17 @@ rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *ti
         if (forces_tiles && !is_last)
             continue;
         rill_variant *variant = &variants[(*count)++];
-        *variant = (rill_variant){ .planner = tiles, .max_count = rung->max_count };
+        *variant = new_variant(shape, tiles, rung->max_count);
         by_tiles = fit_tiles(shape, override, rung, facts, variant);
         if (by_tiles && is_last)
             return RILL_OK;
     }
-    if (forces_tiles)
+    if (forces_tiles || !tiles->levels)
         return rill_refuse(err,
-                           "options.policy asks for tiles that %s cannot hold (at most %" PRIu32
-                           " bytes of shared memory, and %d an accumulator), expected smaller ones "
-                           "or RILL_LEVELS",
-                           facts->name, facts->shared_bytes_per_block, RILL_MAX_PARTIAL_BYTES);
-    choose_levels(shape, override, facts, variants);
+                           "options.policy asks for tiles that are too large for %s or for these "
+                           "items, expected smaller ones or RILL_LEVELS",
+                           facts->name);
+    choose_levels(shape, tiles->levels, override, facts, variants);
     *count = 1;
     return RILL_OK;
 }

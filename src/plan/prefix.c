@@ -92,8 +92,10 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     return partial.size <= RILL_MAX_PARTIAL_BYTES;
 }
 
-static void list_files(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+static void list_files(const rill_variant *variant, const rill_shape *shape,
+                       rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
+    (void)variant;
     const rill_traits *is = &shape->is;
     const rill_kernel_file all[] = {
         { &rill_text_warp, true },
@@ -134,7 +136,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const uint64_t tiles = rill_max(rill_divide_up(request->count + request->has_total, tile), 1);
     const uint32_t blocks =
         rill_grid(out, tiles, request->has_live_count || variant->defers ? resident : UINT64_MAX);
-    out->launches[RILL_MAIN_KERNEL].blocks = blocks;
+    out->launches[RILL_MAIN_KERNEL] = (rill_launches){ blocks, 1 };
     if (tiles == 1)
         return;
     out->board_words = board_words(shape, 1U << variant->fan_bits, tiles);
@@ -147,4 +149,5 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
                                      tile * (shape->key.size + shape->value.size));
 }
 
-const rill_planner rill_prefix_planner = { "prefix", tune, fit, list_files, plan };
+const rill_planner rill_prefix_planner = { "prefix",   tune, fit,
+                                           list_files, plan, &rill_levels_planner };

@@ -28,8 +28,10 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     return partial.size <= RILL_MAX_PARTIAL_BYTES;
 }
 
-static void list_files(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+static void list_files(const rill_variant *variant, const rill_shape *shape,
+                       rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
+    (void)variant;
     (void)shape;
     const rill_text *all[] = { &rill_text_warp,      &rill_text_board,   &rill_text_combine,
                                &rill_text_reduction, &rill_text_partial, &rill_text_vector,
@@ -50,9 +52,10 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const uint64_t most = rill_min(rill_grid(out, blocks, useful), RL_GATHERED * variant->threads);
     while (blocks > most)
         blocks = rill_divide_up(blocks, 2);
-    out->launches[RILL_MAIN_KERNEL].blocks = (uint32_t)rill_max(blocks, 1);
+    out->launches[RILL_MAIN_KERNEL] = (rill_launches){ (uint32_t)rill_max(blocks, 1), 1 };
     if (blocks > 1)
         out->board_words = RL_BOARD_HEAD_WORDS + blocks * rill_partial_words(shape);
 }
 
-const rill_planner rill_reduce_planner = { "reduce", tune, fit, list_files, plan };
+const rill_planner rill_reduce_planner = { "reduce",   tune, fit,
+                                           list_files, plan, &rill_levels_planner };

@@ -1,11 +1,6 @@
 // Plans transform and for-each.
 #include "src/plan/plan.h"
 
-// With a device count, blocks past the live items cost time, so a few waves of them loop instead.
-enum {
-    WAVES_FOR_LIVE_COUNTS = 2
-};
-
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
@@ -22,8 +17,10 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     return true;
 }
 
-static void list_files(const rill_shape *shape, rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+static void list_files(const rill_variant *variant, const rill_shape *shape,
+                       rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
+    (void)variant;
     (void)shape;
     files[0] = (rill_kernel_file){ &rill_text_vector, true };
     files[1] = (rill_kernel_file){ &rill_text_transform, true };
@@ -35,8 +32,8 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     (void)shape;
     const uint64_t tiles =
         rill_divide_up(request->count, out->variant->threads * out->variant->items);
-    out->launches[RILL_MAIN_KERNEL].blocks = rill_grid(
-        out, tiles, request->has_live_count ? WAVES_FOR_LIVE_COUNTS * resident : UINT64_MAX);
+    out->launches[RILL_MAIN_KERNEL] =
+        (rill_launches){ rill_live_grid(out, request, tiles, resident), 1 };
 }
 
-const rill_planner rill_transform_planner = { "transform", tune, fit, list_files, plan };
+const rill_planner rill_transform_planner = { "transform", tune, fit, list_files, plan, NULL };

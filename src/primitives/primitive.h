@@ -3,6 +3,7 @@
 #define RILL_SRC_PRIMITIVES_PRIMITIVE_H
 
 #include "env/fail.h"
+#include "src/describe/order.h"
 #include "src/plan/plan.h"
 #include "src/run/op.h"
 

@@ -15,12 +15,9 @@ static rill_status describe_unique(const rill_unique_desc *desc, rill_spec *spec
 {
     rill_begin_spec(spec, "unique", &rill_prefix_planner, &desc->views, &desc->options);
     spec->shape.keys_in_place = spec->shape.values_in_place = true;
-    rill_status status = use_first_keys(spec, desc->key, desc->equal, err);
-    if (status == RILL_OK && desc->value)
-        status = rill_use_slot(spec, RL_VALUES, desc->value, "value", err);
-    if (status == RILL_OK && desc->value)
-        status = rill_use_slot(spec, RL_VALUES_OUT, desc->value, "value", err);
-    return status;
+    const rill_status status = use_first_keys(spec, desc->key, desc->equal, err);
+    return status == RILL_OK && desc->value ? rill_use_through(spec, RL_VALUES, desc->value, err)
+                                            : status;
 }
 
 static rill_status describe_reduce_by_key(const rill_reduce_by_key_desc *desc, rill_spec *spec,
@@ -35,16 +32,9 @@ static rill_status describe_run_length(const rill_run_length_desc *desc, rill_sp
                                        rill_error *err)
 {
     rill_begin_spec(spec, "run_length", &rill_prefix_planner, &desc->views, &desc->options);
-    const rill_type *length = desc->length ? desc->length : RILL_U64;
-    const rill_status status = rill_use_slot(spec, RL_VALUES_OUT, length, "length", err);
-    if (status != RILL_OK)
-        return status;
-    if (!rill_is_integer(length))
-        return rill_refuse(err, "length is %s, expected an integer type", length->name);
-    spec->views[RL_VALUES_OUT].working = RILL_U64;
     spec->shape.is.run_lengths = true;
-    spec->shape.max_length = rill_largest_integer(length);
-    return use_first_keys(spec, desc->key, desc->equal, err);
+    const rill_status status = rill_use_counting_output(spec, desc->length, "length", err);
+    return status == RILL_OK ? use_first_keys(spec, desc->key, desc->equal, err) : status;
 }
 
 RILL_DEFINE_PRIMITIVE(unique)

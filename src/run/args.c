@@ -1,6 +1,7 @@
 #include "src/run/args.h"
 
 #include "env/fail.h"
+#include "env/integers.h"
 #include "src/describe/view.h"
 
 #include <string.h>
@@ -44,8 +45,8 @@ static rill_status check_view(const rill_shape *shape, uint32_t id, const void *
                               const rill_binding *binding, bool is_touched, rill_error *err)
 {
     const rill_view_shape *view = &shape->views[id];
-    const rill_view_kind kind = view->kind;
-    const bool is_used = rill_uses(shape, id);
+    const bool is_used = rill_uses(shape, id) && !view->is_fixed;
+    const rill_view_kind kind = is_used ? view->kind : RILL_ARRAY;
     const char *user = is_used ? rill_view_kind_name(kind) : "the operation";
     const field array = { NULL, (uintptr_t)data,
                           need_if(is_used && (rill_needs_data(kind) || kind == RILL_COMPUTED),
@@ -103,15 +104,20 @@ static rill_status check_fields(const rill_shape *shape, const rill_args *args, 
 {
     const rill_traits *is = &shape->is;
     const uint32_t word = sizeof(uint64_t);
+    const bool has_other = rill_uses(shape, RL_OTHER_KEYS);
     const bool may_be_empty = is->reduces || is->exclusive || args->total_out;
     if (is->sums && may_be_empty && !is->built_in_combine && !args->initial)
         return rill_refuse(err, "initial is NULL, expected the result for no items, since the "
                                 "operator is not built in");
     const field fields[] = {
         { "live_count", (uintptr_t)args->live_count, OPTIONAL, word },
-        { "out_capacity", args->out_capacity, need_if(is->compacts, false), 1 },
+        { "other_count", args->other_count, need_if(has_other, false), 1 },
+        { "other_live_count", (uintptr_t)args->other_live_count, need_if(has_other, false), word },
+        { "bits", (uintptr_t)args->bits, need_if(shape->key_bits > 0, false), 1 },
+        { "out_capacity", args->out_capacity, need_if(is->compacts || is->merges, false), 1 },
         { "rejected_capacity", args->rejected_capacity, need_if(is->partitions, false), 1 },
-        { "count_out", (uintptr_t)args->count_out, need_if(is->compacts, false), word },
+        { "count_out", (uintptr_t)args->count_out, need_if(is->compacts || is->merges, false),
+          word },
         { "rejected_count_out", (uintptr_t)args->rejected_count_out, need_if(is->partitions, false),
           word },
         { "total_out", (uintptr_t)args->total_out, need_if(shape->total.alignment > 0, false),
@@ -125,7 +131,49 @@ static rill_status check_fields(const rill_shape *shape, const rill_args *args, 
     for (size_t k = 0; k < COUNT_OF(fields); k++)
         if (!is_valid(&fields[k]))
             return refuse(&fields[k], fields[k].name, "the operation", err);
+    if (args->bits && (args->bits->first > args->bits->end || args->bits->end > shape->key_bits))
+        return rill_refuse(err, "bits is [%u, %u), expected a range within [0, %u)",
+                           args->bits->first, args->bits->end, shape->key_bits);
     return RILL_OK;
+}
+
+static uint64_t bits_below(uint32_t end)
+{
+    return end < 64 ? (UINT64_C(1) << end) - 1 : UINT64_MAX;
+}
+
+uint64_t rill_slot_items(const rill_shape *shape, const rl_header *head, uint32_t slot)
+{
+    const rill_traits *is = &shape->is;
+    if (slot < RL_KEYS_OUT)
+        return slot < RL_OTHER_KEYS ? head->count : head->other_count;
+    if (is->reduces)
+        return 1;
+    if (is->searches)
+        return head->other_count + is->finds_offsets;
+    const uint64_t capacity =
+        slot == RL_REJECTED_OUT ? head->rejected_capacity : head->out_capacity;
+    const uint64_t inputs = head->count + head->other_count;
+    const bool from_the_end =
+        is->compacts && shape->views[slot].kind == RILL_REVERSED && inputs > 0;
+    return rill_min(capacity, from_the_end ? RILL_MAX_COUNT : inputs);
+}
+
+static void fill_header(const rill_shape *shape, const rill_args *args, rl_header *head)
+{
+    head->count = args->count;
+    head->live_count = args->live_count;
+    head->other_count = args->other_count;
+    head->other_live_count = args->other_live_count;
+    head->out_capacity = args->out_capacity ? args->out_capacity : args->count + args->other_count;
+    head->rejected_capacity = args->rejected_capacity ? args->rejected_capacity : args->count;
+    head->count_out = args->count_out;
+    head->rejected_count_out = args->rejected_count_out;
+    head->total_out = shape->is.finds_index ? args->index_out : args->total_out;
+    head->overflow = args->overflow;
+    head->has_initial = args->initial != NULL;
+    head->bit_mask =
+        args->bits ? bits_below(args->bits->end) & ~bits_below(args->bits->first) : UINT64_MAX;
 }
 
 rill_status rill_bind_args(const rill_shape *shape, const rill_args *args, rl_header *head,
@@ -133,28 +181,21 @@ rill_status rill_bind_args(const rill_shape *shape, const rill_args *args, rl_he
 {
     static const rill_bindings none;
     const rill_binding *bindings[RL_SLOTS] = RILL_SLOTS_OF(args->views ? args->views : &none);
-    const void *data[RL_SLOTS] = { args->keys,     args->values,     args->flags,
-                                   args->keys_out, args->values_out, args->rejected_out };
+    const void *data[RL_SLOTS] = { args->keys,       args->values,       args->flags,
+                                   args->other_keys, args->other_values, args->keys_out,
+                                   args->values_out, args->rejected_out };
     rill_status status = check_fields(shape, args, err);
+    fill_header(shape, args, head);
     for (uint32_t slot = 0; slot < RL_SLOTS && status == RILL_OK; slot++) {
-        bool is_touched = args->count > 0;
-        if (shape->is.reduces && slot == RL_VALUES_OUT)
-            is_touched = !(shape->is.finds_index && rill_is_dense(shape, slot));
+        const bool is_optional =
+            shape->is.finds_index && slot == RL_VALUES_OUT && rill_is_dense(shape, slot);
+        const bool is_touched = rill_slot_items(shape, head, slot) > 0 && !is_optional;
         head->data[slot] = (void *)data[slot];
         status = bind_view(shape, slot, data[slot], bindings[slot], is_touched, tail, err);
     }
     if (status != RILL_OK)
         return status;
 
-    head->count = args->count;
-    head->live_count = args->live_count;
-    head->out_capacity = args->out_capacity ? args->out_capacity : args->count;
-    head->rejected_capacity = args->rejected_capacity ? args->rejected_capacity : args->count;
-    head->count_out = args->count_out;
-    head->rejected_count_out = args->rejected_count_out;
-    head->total_out = shape->is.finds_index ? args->index_out : args->total_out;
-    head->overflow = args->overflow;
-    head->has_initial = args->initial != NULL;
     if (args->initial || shape->is.built_in_combine)
         memcpy(tail + shape->tail.initial_offset,
                args->initial ? args->initial : &shape->identity_bits, shape->value.size);

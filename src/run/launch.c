@@ -38,10 +38,9 @@ static rill_status take_zeroed(launch *self, uint64_t size, rill_block **block, 
 static rill_status take_state(launch *self, rill_error *err)
 {
     rl_header *head = &self->plan.head;
-    const rill_traits *is = &self->op->program.shape.is;
-    const bool may_overflow = head->live_count ||
-                              (is->compacts && head->out_capacity < head->count) ||
-                              (is->partitions && head->rejected_capacity < head->count);
+    const bool may_overflow = head->live_count || head->other_live_count ||
+                              head->out_capacity < head->count + head->other_count ||
+                              head->rejected_capacity < head->count;
     const bool needs_flag = may_overflow && !head->overflow;
     uint64_t board_bytes = self->plan.board_words * sizeof(uint64_t);
     rill_block **board = &self->held.board, **flag = &self->op->captured_overflow;
@@ -92,32 +91,40 @@ static rill_status take_scratch(launch *self, const rill_args *args, rill_error 
     return status;
 }
 
-static rill_status queue_kernels(launch *self, rill_error *err)
+static rill_status queue_kernel(launch *self, uint32_t id, uint32_t step, rill_error *err)
 {
     const rill_context *context = &self->op->context;
     const rill_tail *tail = &self->op->program.shape.tail;
     const rill_layout carried = rill_params_tail(tail);
+    const uint32_t sent = id == RILL_UPLOAD_KERNEL ? step * carried.size : 0;
     _Alignas(RILL_PARAMS_ALIGNMENT) union {
         rl_header head;
         char bytes[RILL_MAX_PARAMS_BYTES];
     } params;
     params.head = self->plan.head;
+    params.head.step = (uint16_t)step;
+    params.head.steps = (uint16_t)self->plan.launches[id].repeats;
+    memcpy(&params.bytes[rill_round_up(sizeof params.head, carried.alignment)],
+           &self->op->tail[sent], rill_min(tail->layout.size - sent, carried.size));
 
+    // A kernel that overlaps draws its tickets early, perhaps before the zeroing has ended.
+    const rill_kernel_launch kernel = {
+        &self->module->kernels[id], self->plan.launches[id].blocks, &params,
+        !self->follows_zeroing,     context->env.target.seed,       &context->facts
+    };
+    self->follows_zeroing = false;
+    return context->runtime->launch(context->env.stream, &kernel, err);
+}
+
+// Has the kernels from `first` up to `end` take turns.
+static rill_status queue_kernels(launch *self, uint32_t first, uint32_t end, rill_error *err)
+{
     rill_status status = RILL_OK;
-    for (uint32_t k = 0; k < RILL_KERNELS; k++) {
-        params.head.steps = (uint16_t)self->plan.launches[k].repeats;
-        for (uint16_t step = 0; step < params.head.steps && status == RILL_OK; step++) {
-            const uint32_t sent = k == RILL_UPLOAD_KERNEL ? step * carried.size : 0;
-            params.head.step = step;
-            memcpy(&params.bytes[rill_round_up(sizeof params.head, carried.alignment)],
-                   &self->op->tail[sent], rill_min(tail->layout.size - sent, carried.size));
-            // A kernel that overlaps draws its tickets early, perhaps before the zeroing has ended.
-            const rill_kernel_launch kernel = {
-                &self->module->kernels[k], self->plan.launches[k].blocks, &params,
-                !self->follows_zeroing,    context->env.target.seed,      &context->facts
-            };
-            status = context->runtime->launch(context->env.stream, &kernel, err);
-            self->follows_zeroing = false;
+    for (uint32_t step = 0, steps = 1; step < steps; step++) {
+        for (uint32_t id = first; id < end && status == RILL_OK; id++) {
+            steps = (uint32_t)rill_max(steps, self->plan.launches[id].repeats);
+            if (step < self->plan.launches[id].repeats)
+                status = queue_kernel(self, id, step, err);
         }
     }
     return status;
@@ -166,7 +173,9 @@ static rill_status run(launch *self, const rill_args *args, rill_error *err)
     if (status == RILL_OK && self->stream.capturing)
         status = rill_tie_to_graph(context, &self->stream, &self->held, err);
     if (status == RILL_OK)
-        status = queue_kernels(self, err);
+        status = queue_kernels(self, RILL_UPLOAD_KERNEL, RILL_MAIN_KERNEL, err);
+    if (status == RILL_OK)
+        status = queue_kernels(self, RILL_MAIN_KERNEL, RILL_KERNELS, err);
 
     if (status == RILL_OK && self->held.scratch)
         rill_offer_scratch(context, self->held.scratch);

@@ -151,18 +151,25 @@ rill_status rill_plan_launch(const rill_op *op, const rill_args *args, rill_plan
                              rill_error *err)
 {
     const rill_shape *shape = &op->program.shape;
-    if (args->count > RILL_MAX_COUNT)
-        return rill_fail(err, RILL_LIMIT_EXCEEDED, "count is %" PRIu64 ", and the limit is 2^40",
-                         args->count);
-    if (args->count > shape->max_count)
+    const uint64_t count =
+        shape->is.searches ? args->other_count : args->count + shape->is.merges * args->other_count;
+    if (rill_max(args->count, args->other_count) > RILL_MAX_COUNT)
+        return rill_fail(err, RILL_LIMIT_EXCEEDED, "%s is %" PRIu64 ", and the limit is 2^40",
+                         args->count > args->other_count ? "count" : "other_count",
+                         rill_max(args->count, args->other_count));
+    if (count > shape->max_count)
         return rill_fail(err, RILL_LIMIT_EXCEEDED,
-                         "count is %" PRIu64 ", and options.max_count is %" PRIu64, args->count,
-                         shape->max_count);
+                         "%s is %" PRIu64 ", and options.max_count is %" PRIu64,
+                         shape->is.searches ? "other_count"
+                         : shape->is.merges ? "count + other_count"
+                                            : "count",
+                         count, shape->max_count);
     if (args->count > shape->max_length)
         return rill_fail(err, RILL_LIMIT_EXCEEDED,
-                         "count is %" PRIu64 ", and the length type holds at most %" PRIu64,
-                         args->count, shape->max_length);
-    const rill_request request = { args->count, args->live_count != NULL, args->total_out != NULL };
+                         "count is %" PRIu64 ", and the %s type holds at most %" PRIu64,
+                         args->count, shape->length_field, shape->max_length);
+    const rill_request request = { count, args->live_count || args->other_live_count,
+                                   args->total_out != NULL };
     rill_make_plan(shape, op->program.variants, &op->context.facts, &request, plan);
     return RILL_OK;
 }

@@ -1,5 +1,4 @@
 #include "env/fail.h"
-#include "env/integers.h"
 #include "src/run/args.h"
 
 typedef struct {
@@ -11,6 +10,7 @@ typedef struct {
 // Inputs come first, and so do the slots within inputs and within outputs.
 enum {
     LIVE_COUNT,
+    OTHER_LIVE_COUNT,
     FIRST_SLOT,
     FIRST_OUTPUT = FIRST_SLOT + RL_KEYS_OUT
 };
@@ -18,15 +18,7 @@ enum {
 static extent slot_extent(const rill_shape *shape, const rl_header *head, uint32_t slot)
 {
     const rill_view_shape *view = &shape->views[slot];
-    uint64_t items = head->count;
-    if (view->is_output && shape->is.reduces)
-        items = 1;
-    if (view->is_output && shape->is.compacts) {
-        const uint64_t capacity =
-            slot == RL_REJECTED_OUT ? head->rejected_capacity : head->out_capacity;
-        items = view->kind == RILL_REVERSED ? rill_min(capacity, RILL_MAX_COUNT)
-                                            : rill_min(capacity, items);
-    }
+    const uint64_t items = rill_slot_items(shape, head, slot);
     const bool is_known = view->kind == RILL_ARRAY || view->kind == RILL_REVERSED;
     return (extent){ rill_slot_names[slot], (uintptr_t)head->data[slot],
                      is_known ? items * view->stored.size : 0 };
@@ -37,8 +29,8 @@ static bool works_in_place(const rill_shape *shape, const rl_header *head, uint3
 {
     const rill_view_shape *from = &shape->views[in], *to = &shape->views[out];
     // A tile compares its first key with the one before, which must read the same once rewritten.
-    const bool keys =
-        in == RL_KEYS && out == RL_KEYS_OUT && shape->keys_in_place && from->is_raw && to->is_raw;
+    const bool keys = in == RL_KEYS && out == RL_KEYS_OUT && shape->keys_in_place &&
+                      (!shape->is.marks_heads || (from->is_raw && to->is_raw));
     const bool values = in == RL_VALUES && out == RL_VALUES_OUT && shape->values_in_place;
     return (keys || values) && head->data[in] == head->data[out] && from->kind == RILL_ARRAY &&
            to->kind == RILL_ARRAY && from->stored.size == to->stored.size;
@@ -50,6 +42,7 @@ rill_status rill_check_overlap(const rill_shape *shape, const rill_args *args,
     const uint64_t word = sizeof(uint64_t);
     extent extents[] = {
         [LIVE_COUNT] = { "live_count", (uintptr_t)args->live_count, word },
+        { "other_live_count", (uintptr_t)args->other_live_count, word },
         [FIRST_SLOT + RL_SLOTS] = { "count_out", (uintptr_t)args->count_out, word },
         { "rejected_count_out", (uintptr_t)args->rejected_count_out, word },
         { "total_out", (uintptr_t)args->total_out, shape->total.size },

@@ -1,0 +1,91 @@
+// Merges pairs of runs a tile at a time. A tile's split is how many of the outputs before it come
+// from the first run.
+
+#define SPLITS ((u64 *)(p->head.scratch + p->head.scratch_offsets[RL_SPLITS]))
+
+DEVICE bool rl_first_wins(const rl_params *p, const rl_pass *pass, u64 in_first, u64 in_second)
+{
+    rl_key a, b;
+    rl_get_key(p, pass, 0, in_first, &a);
+    rl_get_key(p, pass, 1, in_second, &b);
+    return !rl_before(p, b, a);
+}
+
+DEVICE u64 rl_find_split(const rl_params *p, const rl_pass *pass, const rl_pair *pair, u64 outputs,
+                         u32 lanes)
+{
+    u64 low = max(outputs, pair->size[1]) - pair->size[1], high = min(outputs, pair->size[0]);
+    RL_SEARCH(u64, low, high, lanes, i,
+              rl_first_wins(p, pass, pair->first[0] + i, pair->first[1] + outputs - 1 - i))
+    return low;
+}
+
+// With many tiles, finding all splits at once takes fewer reads, and no tile waits for its own.
+KERNEL(rl_split)
+{
+    const rl_params *p = PARAMS;
+    const rl_pass pass = rl_begin_pass(p);
+    const u64 threads = (u64)rl_blocks() * THREADS;
+    for (u64 tile = (u64)rl_block() * THREADS + rl_thread();
+         pass.outputs > 0 && tile * SPAN_TILE < pass.outputs + SPAN_TILE; tile += threads) {
+        const u64 first = min(tile * SPAN_TILE, pass.outputs);
+        const rl_pair pair = rl_pair_of(&pass, first);
+        SPLITS[tile] = rl_find_split(p, &pass, &pair, first - pair.out, 1);
+    }
+}
+
+// Leaves in `shared` the splits at the tile's two ends.
+DEVICE void rl_bound_tile(const rl_params *p, const rl_pass *pass, const rl_pair *pair,
+                          rl_shared *shared, u64 tile, u32 live)
+{
+    NO_UNROLL
+    for (u32 end = rl_uniform_warp(); end < 2; end += WARPS) {
+        const u64 outputs = tile * SPAN_TILE - pair->out + (u64)end * live;
+        u64 split = pair->size[0];
+        if (outputs < pair->size[0] + pair->size[1])
+            split = p->head.has_splits ? SPLITS[tile + end]
+                                       : rl_find_split(p, pass, pair, outputs, WARP_SIZE);
+        if (rl_lane() == 0)
+            shared->splits[end] = split;
+    }
+    rl_block_sync();
+}
+
+DEVICE void rl_merge_tile(const rl_params *p, const rl_pass *pass, rl_shared *shared, u64 tile)
+{
+    const u64 first = tile * SPAN_TILE;
+    const u32 live = rl_live(first, SPAN_TILE, pass->outputs);
+    const rl_pair pair = rl_pair_of(pass, first);
+    rl_bound_tile(p, pass, &pair, shared, tile, live);
+
+    // Whatever unsorted input makes of the splits, the tile stays inside both runs.
+    const u64 a = shared->splits[0], b = first - pair.out - a;
+    const u32 middle =
+        max(rl_live(a, live, shared->splits[1]), live - rl_live(b, live, pair.size[1]));
+    const u64 starts[2] = { pair.first[0] + a, pair.first[1] + b - middle };
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++) {
+        const u32 at = k * THREADS + rl_thread();
+        if (at < live)
+            rl_stage_pair(p, pass, at >= middle, (at >= middle ? starts[1] : starts[0]) + at,
+                          &shared->keys[at], RL_STAGED_VALUE(shared, at));
+    }
+    rl_finish_copies();
+    rl_block_sync();
+
+    rl_span span;
+    rl_merge_span(p, shared->keys, 0, middle, live, &span);
+    rl_block_sync();
+    rl_write_span(shared, &span);
+    rl_block_sync();
+    rl_put_tile(p, pass, shared, first, live);
+}
+
+KERNEL(rl_merge)
+{
+    const rl_params *p = PARAMS;
+    const rl_pass pass = rl_begin_pass(p);
+    NO_UNROLL
+    for (u64 tile = rl_block(); tile * SPAN_TILE < pass.outputs; tile += rl_blocks())
+        rl_merge_tile(p, &pass, (rl_shared *)rl_shared_memory(), tile);
+}

@@ -1,0 +1,67 @@
+// Binary searches for many needles. A thread runs several side by side, so that their loads
+// overlap.
+
+typedef struct {
+    u64 bounds[2];
+} rl_shared;
+_Static_assert(sizeof(rl_shared) <= SHARED_BYTES, "the planner reserves enough shared memory");
+
+DEVICE bool rl_key_is_ahead(const rl_params *p, u64 i, u64 n, IN(rl_key) needle)
+{
+    rl_key key;
+    rl_load_keys(p, i, n, &key);
+    return rl_is_ahead(p, key, needle, FINDS_UPPER);
+}
+
+// Sorted needles' answers lie between those of the tile's first and last.
+DEVICE void rl_bound_needles(const rl_params *p, rl_shared *shared, u64 first, u32 live, u64 n,
+                             u64 needles)
+{
+    rl_block_sync();
+    NO_UNROLL
+    for (u32 end = rl_uniform_warp(); end < 2; end += WARPS) {
+        rl_key needle;
+        rl_load_other_keys(p, first + (u64)end * (live - 1), needles, &needle);
+        u64 low = 0, high = n;
+        RL_SEARCH(u64, low, high, WARP_SIZE, i, rl_key_is_ahead(p, i, n, needle))
+        if (rl_lane() == 0)
+            shared->bounds[end] = low;
+    }
+    rl_block_sync();
+}
+
+KERNEL(rl_main)
+{
+    const rl_params *p = PARAMS;
+    rl_shared *shared = (rl_shared *)rl_shared_memory();
+    const u64 n = rl_begin(p), count = rl_other_live_count(p) + FINDS_OFFSETS;
+    NO_UNROLL
+    for (u64 first = (u64)rl_block() * TILE; first < count; first += (u64)rl_blocks() * TILE) {
+        const u32 live = rl_live(first, TILE, count);
+        rl_key needles[ITEMS];
+        UNROLL
+        for (u32 k = 0; k < ITEMS; k++)
+            rl_load_other_keys(p, first + min(k * THREADS + rl_thread(), live - 1), count,
+                               &needles[k]);
+        if (SORTED_NEEDLES)
+            rl_bound_needles(p, shared, first, live, n, count);
+
+        const u64 low = SORTED_NEEDLES ? shared->bounds[0] : 0;
+        u64 ahead[ITEMS];
+        UNROLL
+        for (u32 k = 0; k < ITEMS; k++)
+            ahead[k] = low;
+        NO_UNROLL
+        for (u64 unknown = SORTED_NEEDLES ? max(shared->bounds[1], low) - low : n; unknown > 0;
+             unknown /= 2) {
+            const u64 half = unknown - unknown / 2;
+            UNROLL
+            for (u32 k = 0; k < ITEMS; k++)
+                ahead[k] += rl_key_is_ahead(p, ahead[k] + half - 1, n, needles[k]) ? half : 0;
+        }
+        UNROLL
+        for (u32 k = 0; k < ITEMS; k++)
+            if (k * THREADS + rl_thread() < live)
+                rl_store_values_out(p, first + (u64)k * THREADS + rl_thread(), count, ahead[k]);
+    }
+}

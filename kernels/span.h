@@ -1,0 +1,84 @@
+// Merging within a tile in shared memory. Each thread makes a span of neighbouring outputs. Its
+// length is odd, so that threads' accesses fall in different banks.
+
+#define SPAN (ITEMS | 1)
+#define SPAN_TILE (THREADS * SPAN)
+
+// Values stay where they were loaded, and each key's origin says where that is. A thread at the end
+// of its runs reads on past them, and uses none of that.
+typedef struct {
+    rl_key keys[SPAN_TILE + SPAN + 1];
+#if HAS_VALUES
+    rl_value values[SPAN_TILE];
+    u16 origins[SPAN_TILE + SPAN + 1];
+#endif
+    u64 splits[2];
+} rl_shared;
+_Static_assert(sizeof(rl_shared) <= SHARED_BYTES, "the planner reserves enough shared memory");
+
+#if HAS_VALUES
+#define RL_STAGED_VALUE(shared, at) (&(shared)->values[at])
+#else
+#define RL_STAGED_VALUE(shared, at) ((rl_value *)0)
+#endif
+
+typedef struct {
+    rl_key keys[SPAN];
+    u32 origins[SPAN];
+} rl_span;
+
+// Gives this thread's span of the merge of the runs that start at `first` and `middle` and end at
+// `end`. Its origins are the keys' present positions.
+DEVICE void rl_merge_span(const rl_params *p, const rl_key *keys, u32 first, u32 middle, u32 end,
+                          rl_span *span)
+{
+    // The positions in the two runs add up to this where the span starts.
+    const u32 sum = min(rl_thread() * SPAN, end) + middle;
+    u32 a = max(sum, first + end) - end, high = min(sum - middle, middle);
+    RL_SEARCH(u32, a, high, 1, i, !rl_before(p, keys[sum - 1 - i], keys[i]))
+    u32 b = sum - a;
+
+    rl_key left = keys[a], right = keys[b];
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++) {
+        const bool takes_right = b < end && (a >= middle || rl_before(p, right, left));
+        span->keys[k] = takes_right ? right : left;
+        span->origins[k] = takes_right ? b : a;
+        const u32 next = span->origins[k] + 1;
+        const rl_key key = keys[next];
+        if (takes_right) {
+            b = next;
+            right = key;
+        } else {
+            a = next;
+            left = key;
+        }
+    }
+}
+
+DEVICE void rl_write_span(rl_shared *shared, const rl_span *span)
+{
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++) {
+        shared->keys[rl_thread() * SPAN + k] = span->keys[k];
+#if HAS_VALUES
+        shared->origins[rl_thread() * SPAN + k] = (u16)span->origins[k];
+#endif
+    }
+}
+
+DEVICE void rl_put_tile(const rl_params *p, const rl_pass *pass, const rl_shared *shared, u64 first,
+                        u32 live)
+{
+    const u64 mine = first + rl_thread();
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++) {
+        const u32 at = k * THREADS + rl_thread();
+        if (at >= live)
+            break;
+        rl_put_key(p, pass, mine + (u64)k * THREADS, shared->keys[at]);
+#if HAS_VALUES
+        rl_put_value(p, pass, mine + (u64)k * THREADS, shared->values[shared->origins[at]]);
+#endif
+    }
+}

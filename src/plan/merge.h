@@ -1,0 +1,19 @@
+// What the planners of sort and merge share.
+#ifndef RILL_SRC_PLAN_MERGE_H
+#define RILL_SRC_PLAN_MERGE_H
+
+#include "src/plan/plan.h"
+
+// Threads hold their spans' keys in registers.
+enum {
+    RILL_MAX_MERGED_BYTES = 64
+};
+
+uint64_t rill_merge_tile(const rill_variant *variant);
+
+// For kernels/span.h and kernels/merge_path.h.
+bool rill_fit_merge_tiles(const rill_shape *shape, rill_variant *variant);
+void rill_plan_merge_passes(const rill_request *request, uint32_t passes, uint32_t resident,
+                            rill_plan *plan);
+
+#endif

@@ -1,0 +1,89 @@
+// Plans sorts: sorted tiles, then passes that merge them by rank or along the merge path.
+#include "src/plan/merge.h"
+
+enum {
+    RANKED_FAN_BITS = 4,
+    MOST_RANKED = 1 << 17, // Above this, the extra comparisons cost more than the launches saved.
+};
+
+static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
+{
+    (void)shape;
+    rungs[0] = (rill_rung){ MOST_RANKED, 256, 4, 64, -1 };
+    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 128, -1 };
+}
+
+static void merge_by_rank(rill_variant *variant)
+{
+    variant->fan_bits = RANKED_FAN_BITS;
+    variant->registers = (uint32_t)rill_max(variant->registers, 128);
+    variant->kernels[RILL_SPLIT_KERNEL] = RILL_NO_KERNEL;
+    variant->kernels[RILL_MERGE_KERNEL] = RILL_PLAIN_KERNEL;
+}
+
+static bool fit(const rill_shape *shape, rill_variant *variant)
+{
+    const bool fits = rill_fit_merge_tiles(shape, variant);
+    variant->fan_bits = 1;
+    if (variant->max_count <= MOST_RANKED)
+        merge_by_rank(variant);
+    return fits;
+}
+
+static bool fit_without_tiles(const rill_shape *shape, rill_variant *variant)
+{
+    merge_by_rank(variant);
+    return rill_fit_levels(shape, variant);
+}
+
+static void list_files(const rill_variant *variant, const rill_shape *shape,
+                       rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+{
+    (void)shape;
+    const bool tiles = variant->policy.algorithm == RILL_TILES, ranks = variant->fan_bits > 1;
+    const rill_kernel_file all[] = {
+        { &rill_text_warp, true },        { &rill_text_order, true },
+        { &rill_text_sort_passes, true }, { &rill_text_span, tiles },
+        { &rill_text_sort_tiles, tiles }, { &rill_text_merge_path, !ranks },
+        { &rill_text_sort_ranks, ranks },
+    };
+    memcpy(files, all, sizeof all);
+}
+
+// A plain output is the second buffer.
+static void add_buffers(const rill_shape *shape, uint32_t slot, uint32_t array, uint64_t bytes,
+                        rill_plan *out)
+{
+    out->head.scratch_offsets[array] = rill_add_scratch(out, bytes);
+    out->head.scratch_offsets[array + 1] =
+        rill_add_scratch(out, shape->views[slot].is_raw ? 0 : bytes);
+}
+
+static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                 rill_plan *out)
+{
+    const rill_variant *variant = out->variant;
+    const bool has_tiles = variant->policy.algorithm == RILL_TILES;
+    const uint64_t run = has_tiles ? rill_merge_tile(variant) : 1,
+                   runs = rill_divide_up(request->count, run);
+    const uint32_t item_blocks =
+        rill_live_grid(out, request, rill_divide_up(request->count, variant->threads), resident);
+    out->launches[RILL_MAIN_KERNEL] =
+        (rill_launches){ has_tiles ? rill_live_grid(out, request, runs, resident) : item_blocks,
+                         1 };
+    if (runs <= 1)
+        return;
+
+    const uint32_t passes = rill_log2(runs - 1) / variant->fan_bits + 1;
+    add_buffers(shape, RL_KEYS_OUT, RL_SORT_KEYS, request->count * shape->key.size, out);
+    add_buffers(shape, RL_VALUES_OUT, RL_SORT_VALUES, request->count * shape->value.size, out);
+    if (variant->fan_bits > 1)
+        out->launches[RILL_MERGE_KERNEL] = (rill_launches){ item_blocks, passes };
+    else
+        rill_plan_merge_passes(request, passes, resident, out);
+}
+
+static const rill_planner by_rank = {
+    "sort_ranks", rill_tune_levels, fit_without_tiles, list_files, plan, NULL
+};
+const rill_planner rill_sort_planner = { "sort", tune, fit, list_files, plan, &by_rank };

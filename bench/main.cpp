@@ -26,7 +26,8 @@ static void require_match(const std::vector<Group> &groups, const Options &filte
 
 static std::vector<Group> chosen_groups(const Options &options)
 {
-    std::vector<Group> groups = { prefix_group(), live_group(), create_group() };
+    std::vector<Group> groups = { prefix_group(),     live_group(),  sort_group(),
+                                  comparator_group(), merge_group(), create_group() };
     for (const std::string &word : options.groups)
         require_match(groups, { .groups = { word } }, "--group " + word);
     for (const std::string &word : options.cases)

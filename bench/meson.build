@@ -14,6 +14,7 @@ device_units = [
   ['empty_kernel', 'harness/empty_kernel.cu', []],
   ['problem', 'problems/problem.cu', []],
   ['prefix_problems', 'problems/prefix.cu', []],
+  ['sort_problems', 'problems/sort.cu', []],
 ]
 
 # Zero means a default in rill's structs, and GCC 12 warns falsely about joining strings.
@@ -32,7 +33,9 @@ endif
 foreach cccl, flags : cccl_flags
   # NVTX ranges would add to CUB's time on the host.
   flags += ['-DTHRUST_CUB_WRAPPED_NAMESPACE=' + cccl, '-DCCCL_DISABLE_NVTX']
-  device_units += [['prefix_' + cccl, 'peers/prefix.cu', flags]]
+  foreach peers : ['prefix', 'sort']
+    device_units += [[peers + '_' + cccl, 'peers' / peers + '.cu', flags]]
+  endforeach
 endforeach
 
 device_objects = []
@@ -48,9 +51,13 @@ endforeach
 executable(
   'rill-bench',
   'main.cpp',
+  'groups/comparator.cpp',
   'groups/create.cpp',
   'groups/live.cpp',
+  'groups/merge.cpp',
   'groups/prefix.cpp',
+  'groups/sort.cpp',
+  'groups/sort_cases.cpp',
   'harness/attempt.cpp',
   'harness/drivers.cpp',
   'harness/floor.cpp',

@@ -6,6 +6,9 @@
 
 Group prefix_group();
 Group live_group();
+Group sort_group();
+Group comparator_group();
+Group merge_group();
 Group create_group();
 
 #endif

@@ -5,7 +5,7 @@
 
 static void summarise(const Rows &rows)
 {
-    const Rows paired = rows_where(rows, [](const Row &row) { return row.peer_us > 0; });
+    const Rows paired = rows_with_peer(rows);
     print_greatest("most us over twice the exact-size launch", paired,
                    [](const Row &row) { return row.rill_us - 2 * row.peer_us; });
     print_greatest("most us over the exact-size launch", paired,

@@ -68,7 +68,7 @@ static void print_means(const std::string &title, const Rows &rows)
 
 static void summarise(const Rows &rows)
 {
-    const Rows paired = rows_where(rows, [](const Row &row) { return row.peer_us > 0; });
+    const Rows paired = rows_with_peer(rows);
     print_least("least speed over the peer", paired, &Row::speedup);
     print_means("geometric mean in a graph",
                 rows_where(paired, [](const Row &row) { return row.path == "graph"; }));
@@ -83,10 +83,8 @@ static void summarise(const Rows &rows)
     print_mean_speedup("GPU-to-GPU reduce up to 2^20, geometric mean", repeatable);
 
     for (const Case &c : all_cases()) {
-        const Rows largest = rows_where(
-            rows, [&](const Row &row) { return row.case_name == c.name && row.n == 1U << 28; });
-        print_least("percent of the floor's speed, on the slower path", largest,
-                    [](const Row &row) { return 100 * row.floor_us / row.rill_us; });
+        print_least("percent of the floor's speed, on the slower path", largest_rows(rows, c.name),
+                    &Row::percent_of_floor);
     }
 
     print_greatest("most scratch and state, over 1% of the input + 64 KiB", rows,
@@ -101,7 +99,7 @@ Group prefix_group()
     return {
         .name = "prefix",
         .cases = all_cases(),
-        .sizes = { 1U << 10, 1U << 14, 1U << 17, 1U << 20, 1U << 24, 1U << 28 },
+        .sizes = standard_sizes(),
         .paths = { "graph", "stream" },
         .measure = compare_with_peers,
         .summarise = summarise,

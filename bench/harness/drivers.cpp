@@ -100,7 +100,7 @@ void launch_once(const Group &group)
 {
     for_each_problem(group, {}, [](const Case &c, const Problem &problem, const Operations &ops) {
         const rill_args args = launch_args(problem);
-        std::printf("%s %s\n%s\n", c.name.c_str(), size_name(args.count).c_str(),
+        std::printf("%s %s\n%s\n", c.name.c_str(), size_name(problem.extent.capacity).c_str(),
                     ops[0].plan(args).text);
         problem.poison();
         ops[0].launch(args);

@@ -41,7 +41,7 @@ static double empty_launch_us(Path path)
     double best = 0;
     for (const bool overlap : { false, true }) {
         attempt("empty launch", [&] {
-            const double us = Batch(empty_launch(overlap), path, 1).time_us();
+            const double us = Batch(empty_launch(overlap), path, effort_for(1)).time_us();
             best = best > 0 ? std::min(best, us) : us;
         });
     }

@@ -7,6 +7,11 @@
 
 using RowSink = std::function<void(const Row &)>;
 
+inline std::vector<u64> standard_sizes()
+{
+    return { 1U << 10, 1U << 14, 1U << 17, 1U << 20, 1U << 24, 1U << 28 };
+}
+
 // The command line's filters cut `cases`, `sizes` and `paths` down before a group is measured.
 struct Group {
     std::string name;

@@ -77,11 +77,14 @@ rill_args launch_args(const Problem &problem)
 {
     const Job &job = problem.job;
     return {
-        .count = problem.extent.capacity,
+        .count = problem.live_count ? problem.extent.capacity : static_cast<u64>(job.count),
         .live_count = problem.live_count,
         .keys = job.keys,
         .values = job.values,
         .flags = job.flags,
+        .other_count = static_cast<u64>(job.other_count),
+        .other_keys = job.other_keys,
+        .other_values = job.other_values,
         .keys_out = job.keys_out,
         .values_out = job.values_out,
         .rejected_out = job.rejected_out,

@@ -9,16 +9,17 @@
 
 struct Case {
     std::string name;
-    void (*pose)(Problem &);
+    std::string work; // Finds the peers. Cases that differ only in their inputs share it.
+    std::function<void(Problem &)> pose;
     std::function<rill_status(const rill_policy &, rill_op **, rill_error *)> create;
 };
 
 template <class Desc>
-Case make_case(const char *name, void (*pose)(Problem &),
+Case make_case(const std::string &name, const std::function<void(Problem &)> &pose,
                rill_status (*create)(const Desc *, const rill_env *, rill_op **, rill_error *),
                const Desc &desc, rill_determinism level = RILL_RUN_TO_RUN)
 {
-    return { name, pose, [=](const rill_policy &policy, rill_op **out, rill_error *err) {
+    return { name, name, pose, [=](const rill_policy &policy, rill_op **out, rill_error *err) {
                 Desc overridden = desc;
                 overridden.options.policy = policy;
                 const rill_env env = { .stream = stream(), .determinism = level };

@@ -11,7 +11,7 @@ const char usage[] = R"(usage: rill-bench [OPTION...]
 Times rill, its peers and the floor, after checking each answer. Writes CSV to standard output,
 and tables and a summary to standard error. Lists are separated by commas.
 
-  --group LIST     prefix, live, create
+  --group LIST     prefix, live, sort, comparator, merge, create
   --case LIST      cases whose names contain one of these; ^ and $ match a name's ends
   --sizes LIST     item counts, where numbers up to 30 are powers of two: 10,20,3000000
   --path LIST      graph, stream; for the create group cold, disk, memory

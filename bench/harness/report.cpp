@@ -13,6 +13,11 @@ double Row::speedup() const
     return peer_us / rill_us;
 }
 
+double Row::percent_of_floor() const
+{
+    return 100 * floor_us / rill_us;
+}
+
 void write_csv_header(std::FILE *csv)
 {
     std::fputs("group,case,n,path,rill_us,peer,peer_us,floor_us\n", csv);
@@ -59,6 +64,17 @@ Rows rows_where(const Rows &rows, const std::function<bool(const Row &)> &test)
     Rows kept;
     std::copy_if(rows.begin(), rows.end(), std::back_inserter(kept), test);
     return kept;
+}
+
+Rows rows_with_peer(const Rows &rows)
+{
+    return rows_where(rows, [](const Row &row) { return row.peer_us > 0; });
+}
+
+Rows largest_rows(const Rows &rows, const std::string &case_name)
+{
+    return rows_where(
+        rows, [&](const Row &row) { return row.case_name == case_name && row.n == 1U << 28; });
 }
 
 static void print_measure(const std::string &title, double value, const std::string &note)

@@ -20,6 +20,7 @@ struct Row {
     std::uint64_t input_bytes, workspace_bytes; // The latter is rill's scratch and state.
 
     [[nodiscard]] double speedup() const;
+    [[nodiscard]] double percent_of_floor() const; // Of its speed.
 };
 
 using Rows = std::vector<Row>;
@@ -33,6 +34,10 @@ void write_csv_row(std::FILE *csv, const std::string &group, const Row &row);
 void print_table(const Rows &rows);
 
 Rows rows_where(const Rows &rows, const std::function<bool(const Row &)> &test);
+Rows rows_with_peer(const Rows &rows);
+
+// A case's rows at 2^28 items.
+Rows largest_rows(const Rows &rows, const std::string &case_name);
 
 // Prints the least `measure`, or the greatest, with the row that has it.
 using Measure = std::function<double(const Row &)>;

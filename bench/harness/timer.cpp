@@ -13,10 +13,18 @@ double median(std::vector<double> samples)
     return samples.at(samples.size() / 2);
 }
 
-Batch::Batch(std::function<void()> launch, Path path, std::uint64_t items)
-    : call(std::move(launch)),
-      calls(static_cast<int>(std::clamp<std::uint64_t>((1U << 30) / items, 2, 20))),
-      samples(items <= 1U << 22 ? 41 : 7)
+Effort effort_for(std::uint64_t items, bool slow)
+{
+    const bool small = items <= 1U << 22;
+    if (slow)
+        return { static_cast<int>(std::clamp<std::uint64_t>((1U << 26) / items, 1, 20)),
+                 small ? 11 : 5 };
+    return { static_cast<int>(std::clamp<std::uint64_t>((1U << 30) / items, 2, 20)),
+             small ? 41 : 7 };
+}
+
+Batch::Batch(std::function<void()> launch, Path path, Effort effort)
+    : call(std::move(launch)), calls(effort.calls), samples(effort.samples)
 {
     call(); // CUB loads its kernels on first use, which should not happen in a capture.
     if (path == Path::graph)

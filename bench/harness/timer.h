@@ -17,11 +17,19 @@ const char *path_name(Path path);
 
 double median(std::vector<double> samples);
 
-// Calls of one launch, back to back on one path: 20 of them, or fewer for large inputs.
+// How many calls make a batch, and how many batches are timed.
+struct Effort {
+    int calls, samples;
+};
+
+// Less for large inputs, and for `slow` work such as sorting.
+Effort effort_for(std::uint64_t items, bool slow = false);
+
+// Calls of one launch, back to back on one path.
 class Batch
 {
   public:
-    Batch(std::function<void()> launch, Path path, std::uint64_t items);
+    Batch(std::function<void()> launch, Path path, Effort effort);
 
     void run() const;
 

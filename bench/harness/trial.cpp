@@ -18,11 +18,17 @@ static cudaError_t memcpy_u32(void *scratch, size_t &size, const Job &job, cudaS
 
 static std::vector<Peer> all_peers()
 {
-    std::vector<Peer> peers = toolkit_cccl::prefix_peers();
+    const auto lists = {
+        toolkit_cccl::prefix_peers(),
+        toolkit_cccl::sort_peers(),
 #ifdef HAVE_SECOND_CCCL
-    for (const Peer &peer : second_cccl::prefix_peers())
-        peers.push_back(peer);
+        second_cccl::prefix_peers(),
+        second_cccl::sort_peers(),
 #endif
+    };
+    std::vector<Peer> peers;
+    for (const std::vector<Peer> &list : lists)
+        peers.insert(peers.end(), list.begin(), list.end());
     peers.push_back({ "copy_u32", "cudaMemcpyAsync", memcpy_u32 });
     return peers;
 }
@@ -37,7 +43,7 @@ static std::optional<Timing> time_checked(const Trial &trial, const std::string 
                               name;
     std::optional<Timing> timing;
     attempt(label, [&] {
-        const Batch batch(call, trial.path, problem.extent.count);
+        const Batch batch(call, trial.path, effort_for(problem.extent.count, problem.slow));
         problem.poison();
         batch.run();
         problem.verify(side);
@@ -78,7 +84,7 @@ std::optional<Timing> Trial::time_best_peer(const Operation &op) const
     static const std::vector<Peer> peers = all_peers();
     std::optional<Timing> best;
     for (const Peer &peer : peers) {
-        if (peer.case_name != subject.name)
+        if (peer.work != subject.work)
             continue;
         const std::optional<Timing> timing = time_peer(*this, peer);
         if (timing && (!best || timing->us < best->us))

@@ -10,7 +10,7 @@
 #include <vector>
 
 struct Peer {
-    std::string case_name;
+    std::string work; // As in Case.
     std::string name;
     // As in CUB, a call without scratch only reports the size needed.
     cudaError_t (*call)(void *scratch, size_t &size, const Job &job, cudaStream_t stream);
@@ -20,10 +20,12 @@ struct Peer {
 namespace toolkit_cccl
 {
 std::vector<Peer> prefix_peers();
-}
+std::vector<Peer> sort_peers();
+} // namespace toolkit_cccl
 namespace second_cccl
 {
 std::vector<Peer> prefix_peers();
-}
+std::vector<Peer> sort_peers();
+} // namespace second_cccl
 
 #endif

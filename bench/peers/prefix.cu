@@ -1,6 +1,5 @@
-// CUB's side of the prefix cases. The build names this copy's namespace in
-// THRUST_CUB_WRAPPED_NAMESPACE, which also keeps the kernels of two CUB versions apart.
-#include "peers/peers.h"
+// CUB's side of the prefix cases.
+#include "peers/calls.cuh"
 
 #include <cub/device/device_partition.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -8,7 +7,6 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 #include <cub/device/device_transform.cuh>
-#include <cub/version.cuh>
 #include <cuda/functional>
 
 #define HAS_GPU_TO_GPU_REDUCE (CUB_VERSION >= 300200)
@@ -42,54 +40,32 @@ struct Odd {
     }
 };
 
-// A job's arrays with their types.
-template <class Value> struct Arrays {
-    const u32 *keys;
-    const Value *values;
-    const u8 *flags;
-    u32 *keys_out;
-    Value *values_out;
-
-    explicit Arrays(const Job &job)
-        : keys(static_cast<const u32 *>(job.keys)), values(static_cast<const Value *>(job.values)),
-          flags(static_cast<const u8 *>(job.flags)), keys_out(static_cast<u32 *>(job.keys_out)),
-          values_out(static_cast<Value *>(job.values_out))
-    {
-    }
-};
-
-// Defines a peer that calls a CUB algorithm with the usual first and last arguments.
-#define CUB_PEER(name, Value, algorithm, ...)                                                      \
-    cudaError_t name(void *scratch, size_t &size, const Job &job, cudaStream_t stream)             \
-    {                                                                                              \
-        const Arrays<Value> a(job);                                                                \
-        return cub::algorithm(scratch, size, __VA_ARGS__, stream);                                 \
-    }
-
 // Copyable arguments let DeviceTransform use vector loads and bulk copies.
-CUB_PEER(copy, u32, DeviceTransform::Transform, a.values, a.values_out, job.count,
-         cuda::proclaim_copyable_arguments(Same{}))
-CUB_PEER(affine, float, DeviceTransform::Transform, a.values, a.values_out, job.count,
-         cuda::proclaim_copyable_arguments(Affine{}))
-CUB_PEER(sum, float, DeviceReduce::Sum, a.values, a.values_out, job.count)
-CUB_PEER(argmax, float, DeviceReduce::ArgMax, a.values, a.values_out, job.index_out, job.count)
-CUB_PEER(scan_u32, u32, DeviceScan::ExclusiveSum, a.values, a.values_out, job.count)
-CUB_PEER(scan_u64, u64, DeviceScan::ExclusiveSum, a.values, a.values_out, job.count)
-CUB_PEER(scan_f32, float, DeviceScan::InclusiveSum, a.values, a.values_out, job.count)
-CUB_PEER(scan_by_key, float, DeviceScan::InclusiveSumByKey, a.keys, a.values, a.values_out,
-         job.count, cuda::std::equal_to<>{})
-CUB_PEER(select_odd, u32, DeviceSelect::If, a.values, a.values_out, job.count_out, job.count, Odd{})
-CUB_PEER(select_flagged, u32, DeviceSelect::Flagged, a.values, a.flags, a.values_out, job.count_out,
-         job.count)
-CUB_PEER(partition, u32, DevicePartition::If, a.values, a.values_out, job.count_out, job.count,
-         Odd{})
-CUB_PEER(unique, u32, DeviceSelect::Unique, a.keys, a.keys_out, job.count_out, job.count)
-CUB_PEER(unique_by_key, u32, DeviceSelect::UniqueByKey, a.keys, a.values, a.keys_out, a.values_out,
-         job.count_out, job.count)
-CUB_PEER(reduce_by_key, float, DeviceReduce::ReduceByKey, a.keys, a.keys_out, a.values,
-         a.values_out, job.count_out, cuda::std::plus<>{}, job.count)
-CUB_PEER(run_length, u32, DeviceRunLengthEncode::Encode, a.keys, a.keys_out, a.values_out,
-         job.count_out, job.count)
+CUB_PEER(copy, u32, u32, DeviceTransform::Transform, a.values, a.values_out, job.count,
+         cuda::proclaim_copyable_arguments(Same{}));
+CUB_PEER(affine, u32, float, DeviceTransform::Transform, a.values, a.values_out, job.count,
+         cuda::proclaim_copyable_arguments(Affine{}));
+CUB_PEER(sum, u32, float, DeviceReduce::Sum, a.values, a.values_out, job.count);
+CUB_PEER(argmax, u32, float, DeviceReduce::ArgMax, a.values, a.values_out, job.index_out,
+         job.count);
+CUB_PEER(scan_u32, u32, u32, DeviceScan::ExclusiveSum, a.values, a.values_out, job.count);
+CUB_PEER(scan_u64, u32, u64, DeviceScan::ExclusiveSum, a.values, a.values_out, job.count);
+CUB_PEER(scan_f32, u32, float, DeviceScan::InclusiveSum, a.values, a.values_out, job.count);
+CUB_PEER(scan_by_key, u32, float, DeviceScan::InclusiveSumByKey, a.keys, a.values, a.values_out,
+         job.count, cuda::std::equal_to<>{});
+CUB_PEER(select_odd, u32, u32, DeviceSelect::If, a.values, a.values_out, job.count_out, job.count,
+         Odd{});
+CUB_PEER(select_flagged, u32, u32, DeviceSelect::Flagged, a.values, a.flags, a.values_out,
+         job.count_out, job.count);
+CUB_PEER(partition, u32, u32, DevicePartition::If, a.values, a.values_out, job.count_out, job.count,
+         Odd{});
+CUB_PEER(unique, u32, u32, DeviceSelect::Unique, a.keys, a.keys_out, job.count_out, job.count);
+CUB_PEER(unique_by_key, u32, u32, DeviceSelect::UniqueByKey, a.keys, a.values, a.keys_out,
+         a.values_out, job.count_out, job.count);
+CUB_PEER(reduce_by_key, u32, float, DeviceReduce::ReduceByKey, a.keys, a.keys_out, a.values,
+         a.values_out, job.count_out, cuda::std::plus<>{}, job.count);
+CUB_PEER(run_length, u32, u32, DeviceRunLengthEncode::Encode, a.keys, a.keys_out, a.values_out,
+         job.count_out, job.count);
 
 #if HAS_GPU_TO_GPU_REDUCE
 // Lends CUB one block, so that a call that takes an environment allocates nothing.
@@ -122,7 +98,7 @@ cudaError_t sum_gpu_to_gpu(void *scratch, size_t &size, const Job &job, cudaStre
         size = size_t{ 16 } << 20; // This overload cannot be asked. It needs 24 bytes a block.
         return cudaSuccess;
     }
-    const Arrays<float> a(job);
+    const Arrays<u32, float> a(job);
     using Memory = cuda::std::execution::prop<cuda::mr::get_memory_resource_t, LentBlock>;
     const Memory memory{ {}, { scratch, size } };
     const auto level = cuda::execution::require(cuda::execution::determinism::gpu_to_gpu);
@@ -133,9 +109,7 @@ cudaError_t sum_gpu_to_gpu(void *scratch, size_t &size, const Job &job, cudaStre
 
 std::vector<Peer> prefix_peers()
 {
-    const std::string name = "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." +
-                             std::to_string(CUB_MINOR_VERSION) + "." +
-                             std::to_string(CUB_SUBMINOR_VERSION);
+    const std::string name = "CUB " + cccl_version();
     std::vector<Peer> peers = {
         { "copy_u32", name, copy },
         { "transform_f32", name, affine },

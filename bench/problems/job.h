@@ -11,6 +11,8 @@ using u64 = std::uint64_t;
 struct Job {
     int count; // CUB is fastest with 32-bit counts.
     const void *keys, *values, *flags;
+    int other_count;
+    const void *other_keys, *other_values;
     void *keys_out, *values_out, *rejected_out;
     u64 *count_out;
     std::int64_t *index_out;

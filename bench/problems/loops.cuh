@@ -24,6 +24,19 @@ template <class Body> void for_each(u64 count, Body body)
     check(cudaLaunchKernelEx(&config, each_index<Body>, count, body), "launching a loop");
 }
 
+// The least index that passes `test`, or `count`.
+template <class Test> u64 find_first(u64 count, Test test)
+{
+    const Buffer buffer = allocate(sizeof(u64));
+    auto *const first = static_cast<unsigned long long *>(buffer.get());
+    transfer(first, &count, sizeof count);
+    for_each(count, [=] __device__(u64 i) {
+        if (test(i) && i < *first)
+            atomicMin(first, i);
+    });
+    return fetch(first);
+}
+
 // Calls visit(i, before, after) with the running total of item(0), item(1) and so on, and returns
 // the last. `Total` adds with +, starting from zeros. A thread walks each of about sqrt(count)
 // parts.

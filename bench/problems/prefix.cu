@@ -1,22 +1,8 @@
 #include "problems/loops.cuh"
 #include "problems/prefix.h"
+#include "problems/random.cuh"
 
 // Inputs
-
-enum Sequence {
-    VALUES,
-    HEADS,
-    FLAGS,
-};
-
-// SplitMix64's output for a position in a sequence.
-__device__ u64 random_bits(Sequence sequence, u64 i)
-{
-    u64 x = ((static_cast<u64>(sequence) << 48) + i + 1) * 0x9e3779b97f4a7c15;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-    x = (x ^ x >> 27) * 0x94d049bb133111eb;
-    return x ^ x >> 31;
-}
 
 template <class T> const T *random_values(Problem &p)
 {

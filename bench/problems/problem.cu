@@ -18,15 +18,7 @@ __device__ bool agrees(float got, double want)
 template <class Got, class Want>
 void compare(const char *name, const Got *got, const Want *want, u64 count)
 {
-    const Buffer buffer = allocate(sizeof(u64));
-    auto *const first_wrong = static_cast<unsigned long long *>(buffer.get());
-    transfer(first_wrong, &count, sizeof count);
-    for_each(count, [=] __device__(u64 i) {
-        if (!agrees(got[i], want[i]) && i < *first_wrong)
-            atomicMin(first_wrong, i);
-    });
-
-    const u64 i = fetch(first_wrong);
+    const u64 i = find_first(count, [=] __device__(u64 k) { return !agrees(got[k], want[k]); });
     if (i == count)
         return;
     std::ostringstream text;
@@ -42,12 +34,18 @@ Problem::Problem(Extent size) : extent(size)
         live_count = scalar(size.count);
 }
 
+void Problem::require(void *got, size_t size, std::function<void()> test, Side side)
+{
+    outputs.push_back({ got, size, side, std::move(test) });
+    if (side != Side::peer)
+        output_bytes += size;
+}
+
 template <class Got, class Want>
 Got *Problem::expect(const char *name, Got *got, const Want *want, u64 count, Side side)
 {
-    outputs.push_back({ got, count * sizeof(Got), side, [=] { compare(name, got, want, count); } });
-    if (side != Side::peer)
-        output_bytes += outputs.back().size;
+    const auto test = [=] { compare(name, got, want, count); };
+    require(got, count * sizeof(Got), test, side);
     return got;
 }
 
@@ -65,7 +63,7 @@ void Problem::poison() const
 void Problem::verify(Side side) const
 {
     for (const Output &output : outputs) {
-        if (output.side == Side::both || output.side == side)
+        if (output.verify && (output.side == Side::both || output.side == side))
             output.verify();
     }
 }

@@ -55,6 +55,10 @@ class Problem
     template <class Got, class Want>
     Got *expect(const char *name, Got *got, const Want *want, u64 count, Side side = Side::both);
 
+    // An output that `test` judges, by throwing if it is wrong. A null test leaves that to another
+    // output's.
+    void require(void *got, size_t size, std::function<void()> test, Side side = Side::both);
+
     // Fills the outputs with ones, so that an earlier call's answer cannot pass.
     void poison() const;
 
@@ -65,6 +69,7 @@ class Problem
     Job job{};
     const u64 *live_count = nullptr; // Set if not all items are live.
     u64 input_bytes = 0, output_bytes = 0;
+    bool slow = false; // A call costs many passes over memory, so fewer are timed.
 
   private:
     struct Output {

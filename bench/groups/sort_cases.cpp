@@ -1,0 +1,53 @@
+#include "groups/sort_cases.h"
+
+#include "harness/drivers.h"
+
+// In the order of Distribution.
+static const char *const distribution_names[] = {
+    "uniform", "few", "zipf", "sorted", "reversed", "nearly_sorted", "small", "normal",
+};
+
+void add_sort_cases(Group &group, void (*pose)(Problem &, Distribution, bool),
+                    const rill_sort_desc &desc, const std::vector<Distribution> &distributions)
+{
+    const bool pairs = desc.value != nullptr;
+    const std::string types = desc.key->name + std::string(pairs ? "_u32" : "");
+    for (const Distribution distribution : distributions) {
+        Case c = make_case(
+            types + "_" + distribution_names[static_cast<int>(distribution)],
+            [=](Problem &p) { pose(p, distribution, pairs); }, rill_sort_create, desc);
+        c.work = group.name + "_" + types;
+        group.cases.push_back(c);
+    }
+}
+
+Group graph_group(const std::string &name, void (*summarise)(const Rows &))
+{
+    return {
+        .name = name,
+        .sizes = standard_sizes(),
+        .paths = { "graph" },
+        .measure = compare_with_peers,
+        .summarise = summarise,
+    };
+}
+
+void summarise_sorts(const Rows &rows)
+{
+    const Rows paired = rows_with_peer(rows);
+    print_least("least speed over CUB", paired, &Row::speedup);
+    print_mean_speedup("geometric mean, uniform keys", rows_where(paired, [](const Row &row) {
+                           return row.case_name.ends_with("_uniform");
+                       }));
+    print_mean_speedup("geometric mean, all keys", paired);
+    print_scratch(rows);
+}
+
+void print_scratch(const Rows &rows)
+{
+    print_greatest("most scratch and state, over 115% of the input + 1 MiB", rows,
+                   [](const Row &row) {
+                       return static_cast<double>(row.workspace_bytes) /
+                              (1.15 * static_cast<double>(row.input_bytes) + 0x1p20);
+                   });
+}

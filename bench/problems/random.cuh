@@ -1,0 +1,24 @@
+// Random numbers that any thread can compute from a position.
+#ifndef BENCH_RANDOM_CUH
+#define BENCH_RANDOM_CUH
+
+#include "problems/job.h"
+
+enum Sequence {
+    VALUES,
+    HEADS,
+    FLAGS,
+    KEYS,
+    OTHER_KEYS,
+};
+
+// SplitMix64's output for a position in a sequence.
+inline __device__ u64 random_bits(Sequence sequence, u64 i)
+{
+    u64 x = ((static_cast<u64>(sequence) << 48) + i + 1) * 0x9e3779b97f4a7c15;
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    return x ^ x >> 31;
+}
+
+#endif

@@ -1,1 +1,1 @@
-executable('word-count', 'word_count.c', dependencies: rill_dep)
+executable('word-count', 'word_count.c', 'text_graph.c', dependencies: rill_dep)

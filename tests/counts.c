@@ -9,9 +9,10 @@ static void check_every_form(void (*check)(subject *s))
 {
     for (form f = 0; f < FORMS; f++) {
         const scope one_form = scope_open();
-        check(build_tuned_on_gpu(form_job(f)));
-        if (f != COPY)
-            check(build(with_policy(form_job(f), levels)));
+        const job j = form_job(f);
+        check(build_tuned_on_gpu(j));
+        if (job_has_levels(&j))
+            check(build(with_policy(j, levels)));
         scope_close(one_form);
     }
 }
@@ -35,6 +36,16 @@ static void check_live_counts(subject *s)
         p.excess_count = cases[i].excess_count;
         p.own_flag = cases[i].own_flag;
         p.total = s->job.primitive == SCAN && !s->job.key;
+        check_problem(s, &p);
+    }
+    for (size_t i = 0; job_has_other_input(&s->job) && i < COUNT_OF(cases); i++) {
+        problem p = ordering_problem(&s->job, COUNT, cases[i].count, UNIFORM, i);
+        p.other.device_count = true;
+        p.other.dead_items = cases[i].dead_items;
+        p.other.excess_count = cases[i].excess_count;
+        p.own_flag = cases[i].own_flag;
+        p.device_count = i % 2;
+        p.dead_items = p.device_count ? COUNT : 0;
         check_problem(s, &p);
     }
 }

@@ -54,6 +54,44 @@ CPU_TEST(create_errors, types_and_operators)
     expect_refusals(cases, COUNT_OF(cases), RILL_INVALID_ARGUMENT);
 }
 
+CPU_TEST(create_errors, orders)
+{
+#define KEY .key = RILL_U32
+    const rill_type wide = { "wide", 65, 1, "typedef struct { u8 bytes[65]; } wide;" };
+    const refusal cases[] = {
+        { "key", { .primitive = SORT } },
+        { "key", { .primitive = MERGE } },
+        { "key", { .primitive = SEARCH } },
+        { "key", { .primitive = OFFSETS } },
+        { "key", { OFFSETS, .key = RILL_F32 } },
+        { "key", { OFFSETS, .key = &pair_type } },
+        { "less", { SORT, .key = &pair_type } },
+        { "less", { MERGE, .key = &pair_type } },
+        { "less", { SEARCH, .key = &pair_type } },
+        { "bits", { SORT, KEY, .less = "a < b", .bits = "x" } },
+        { "index", { SORT, KEY, F32, .index = RILL_U32 } },
+        { "index", { SORT, KEY, .index = RILL_F32 } },
+        { "index", { SEARCH, KEY, .index = RILL_F32 } },
+        { "index", { OFFSETS, KEY, .index = &pair_type } },
+        { "key_out", { MERGE, .key = RILL_I64, .other_key = RILL_U64 } },
+        { "value_out", { MERGE, KEY, F32, .other_value = RILL_I64 } },
+        { "value", { MERGE, KEY, .other_value = RILL_F32 } },
+        { "value", { MERGE, KEY, .output = RILL_F32 } },
+        { "pair", { MERGE, KEY, .other_key = &pair_type, .key_out = RILL_U32 } },
+        { "views.other_keys", { SORT, KEY, .views.other_keys.kind = RILL_REVERSED } },
+        { "views.other_keys", { OFFSETS, KEY, .views.other_keys.kind = RILL_REVERSED } },
+        { "views.other_keys", { MERGE, KEY, .views.other_keys.kind = RILL_DISCARD } },
+        { "views.other_values", { MERGE, KEY, .views.other_values.kind = RILL_REVERSED } },
+        { "views.keys_out",
+          { SORT, KEY, .index = RILL_U32, .views.keys_out.kind = RILL_REVERSED } },
+        { "RILL_LEVELS", { SEARCH, KEY, .options.policy = levels } },
+        { "RILL_LEVELS", { OFFSETS, KEY, .options.policy = levels } },
+        { "RILL_LEVELS", { SORT, KEY, .value = &wide, .options.policy.algorithm = RILL_TILES } },
+        { "RILL_LEVELS", { MERGE, KEY, .value = &wide, .options.policy.algorithm = RILL_TILES } },
+    };
+    expect_refusals(cases, COUNT_OF(cases), RILL_INVALID_ARGUMENT);
+}
+
 CPU_TEST(create_errors, views)
 {
     const rill_column unnamed = { .type = RILL_U32 }, untyped = { .field = "first" };
@@ -141,6 +179,8 @@ PATH_TEST(create_errors, source_is_reported_with_its_own_line_numbers)
         { "return", { TRANSFORM, F32, BOUNDED, .map = "if (x > 4) return 100;" } },
         { "map", { TRANSFORM, F32, BOUNDED, .map = "// Nothing." } },
         { "map", { TRANSFORM, F32, BOUNDED, .map = "x; x + 1" } },
+        { place("less", 2), { SORT, KEY, BOUNDED, .less = "\na < nope" } },
+        { place("bits", 1), { SORT, .key = &pair_type, BOUNDED, .bits = "x.nope" } },
         { "nope", { SELECT, F32, BOUNDED, .keep = "nope(x)" } },
         { "pair", { TRANSFORM, .value = &wrong_size, BOUNDED } },
         { "pair", { TRANSFORM, .value = &wrong_alignment, BOUNDED } },

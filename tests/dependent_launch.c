@@ -95,9 +95,10 @@ GPU_TEST(dependent_launch, waits_for_a_kernel_that_signals_early)
 {
     cudaKernel_t kernel = load_late_writer();
     for (form f = 0; f < FORMS; f++) {
-        check_behind(kernel, with_policy(form_job(f), tuned));
-        if (f != COPY)
-            check_behind(kernel, with_policy(form_job(f), levels));
+        const job j = form_job(f);
+        check_behind(kernel, with_policy(j, tuned));
+        if (job_has_levels(&j))
+            check_behind(kernel, with_policy(j, levels));
     }
     job gather = form_job(INCLUSIVE_SCAN);
     gather.views.values.kind = RILL_INDEXED;

@@ -17,6 +17,7 @@ enum {
 static rill_view checker(const char *right)
 {
     return (rill_view){ .kind = RILL_COMPUTED,
+                        .stored = RILL_U64,
                         .source = scoped_text("if (!(%s)) data[0] = i + 1;\n"
                                               "if (i %% %d == 0) atomic_add_u64(&data[1], 1);",
                                               right, SAMPLE_EVERY) };
@@ -36,6 +37,32 @@ typedef struct closed_form {
     u64 written;
 } closed_form;
 
+static void check_outputs(const closed_form *c, job j, trial *t, rill_args args)
+{
+    const u64 n = args.count;
+    if (c->keys_out) {
+        j.views.keys_out = checker(c->keys_out);
+        args.keys_out = verdict(t, "keys_out", c->written);
+    }
+    if (c->values_out) {
+        j.views.values_out = checker(c->values_out);
+        args.values_out = verdict(t, "values_out", c->written);
+    }
+    if (c->rejected_out) {
+        j.views.rejected_out = checker(c->rejected_out);
+        args.rejected_out = verdict(t, "rejected_out", n - c->written);
+        args.rejected_count_out =
+            trial_output(t, "rejected_count_out", NUMBERS(u64, n - c->written));
+    }
+    if (job_counts_output(&j))
+        args.count_out = trial_output(t, "count_out", NUMBERS(u64, c->written));
+    if (j.primitive == SCAN && !j.key)
+        args.total_out = trial_output(t, "total_out", NUMBERS(u64, n * n));
+    if (job_finds_index(&j))
+        args.index_out = trial_output(t, "index_out", NUMBERS(i64, (i64)n - 1));
+    check_trial(build_tuned_on_gpu(j), t, args, "closed form");
+}
+
 static void check_closed_form(const closed_form *c, u64 n)
 {
     job j = typed_job(c->form, RILL_U64, RILL_U64);
@@ -49,27 +76,7 @@ static void check_closed_form(const closed_form *c, u64 n)
         j.views.values.kind = RILL_COUNTING;
         bindings.values = (rill_binding){ .start = 1, .step = 2 };
     }
-    if (c->keys_out) {
-        j.views.keys_out = checker(c->keys_out);
-        args.keys_out = verdict(&t, "keys_out", c->written);
-    }
-    if (c->values_out) {
-        j.views.values_out = checker(c->values_out);
-        args.values_out = verdict(&t, "values_out", c->written);
-    }
-    if (c->rejected_out) {
-        j.views.rejected_out = checker(c->rejected_out);
-        args.rejected_out = verdict(&t, "rejected_out", n - c->written);
-        args.rejected_count_out =
-            trial_output(&t, "rejected_count_out", NUMBERS(u64, n - c->written));
-    }
-    if (job_counts_output(&j))
-        args.count_out = trial_output(&t, "count_out", NUMBERS(u64, c->written));
-    if (j.primitive == SCAN && !j.key)
-        args.total_out = trial_output(&t, "total_out", NUMBERS(u64, n * n));
-    if (job_finds_index(&j))
-        args.index_out = trial_output(&t, "index_out", NUMBERS(i64, (i64)n - 1));
-    check_trial(build_tuned_on_gpu(j), &t, args, "closed form");
+    check_outputs(c, j, &t, args);
 }
 
 PATH_TEST(huge, every_primitive_counts_in_64_bits)
@@ -95,6 +102,46 @@ PATH_TEST(huge, every_primitive_counts_in_64_bits)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         check_closed_form(&cases[i], n);
+}
+
+// Launched directly, since a trial would mirror gigabytes of scratch on the host.
+TARGET_TEST(huge, a_sort_counts_in_64_bits)
+{
+    const u64 each = huge_count() / 256, n = 256 * each;
+    job j = typed_job(SORT_KEYS, RILL_U8, NULL);
+    // Each aligned 256 keys hold every value once, in an order of their own.
+    j.views.keys = (rill_view){ .kind = RILL_COMPUTED, .source = "(u8)(i * 167 + i / 256 % 251)" };
+    j.views.keys_out = checker(scoped_text("x == i / %" PRIu64 "u", each));
+    trial t = { 0 };
+    const rill_args args = { .count = n, .keys_out = verdict(&t, "keys_out", n) };
+    trial_reset(&t);
+    REQUIRE_OK(rill_launch(build_tuned_on_gpu(j)->op, &args, last_error()));
+    trial_verify(&t, "a huge sort");
+}
+
+// The keys are the even numbers, and the other keys the odd ones.
+TARGET_TEST(huge, merges_and_searches_count_in_64_bits)
+{
+    const u64 n = huge_count();
+    const closed_form cases[] = {
+        { MERGE_KEYS, .keys_out = "x == i", .written = 2 * n },
+        { LOWER_BOUNDS, .values_out = "x == i + 1", .written = n },
+        { UPPER_BOUNDS_OF_SORTED, .values_out = "x == i + 1", .written = n },
+        { KEY_OFFSETS, .values_out = "x == (i + 1) / 2", .written = n + 1 },
+    };
+    for (const closed_form *c = cases; c < cases + COUNT_OF(cases); c++) {
+        job j = typed_job(c->form, RILL_U64, NULL);
+        trial t = { 0 };
+        rill_bindings bindings = { .keys.step = 2 };
+        rill_args args = { .count = n, .other_count = n, .views = &bindings };
+        j.index = NULL;
+        j.views.keys.kind = RILL_COUNTING;
+        if (j.primitive != OFFSETS) {
+            j.views.other_keys.kind = RILL_COUNTING;
+            bindings.other_keys = (rill_binding){ .start = 1, .step = 2 };
+        }
+        check_outputs(c, j, &t, args);
+    }
 }
 
 STRUCT_TYPE(counter, { u64 *sum; });

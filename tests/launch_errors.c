@@ -96,6 +96,16 @@ CPU_TEST(launch_errors, missing_and_misaligned_pointers)
     REFUSES(viewed, values, scoped_device_bytes(4 * COUNT));
 }
 
+// Neither input is empty, so every array is needed.
+static attempt ordering_attempt_at(job j)
+{
+    fixture *f = scoped_bytes(sizeof *f);
+    const problem p = ordering_problem(&j, COUNT, COUNT, UNIFORM, 0);
+    f->args = stage(&f->trial, &j, &p);
+    trial_reset(&f->trial);
+    return (attempt){ scoped_op(&j, test_env()), f, f->args };
+}
+
 STRUCT_TYPE(word, { u32 bits; });
 
 CPU_TEST(launch_errors, a_users_operator_without_a_needed_initial_value)
@@ -152,4 +162,80 @@ CPU_TEST(launch_errors, counts_and_scratch)
     expect_refused(&short_lengths, RILL_LIMIT_EXCEEDED, "length");
     check_known(build(j), (problem){ .keys = zero_column(RILL_U32, 255) },
                 (answer){ .values = NUMBERS(u8, 255) });
+}
+
+CPU_TEST(launch_errors, sorts)
+{
+    void *spare = scoped_device_bytes(8 * COUNT);
+    const rill_bit_range low = { 0, 8 }, backwards = { 9, 8 }, too_wide = { 0, 33 };
+    attempt sort = attempt_at(form_job(SORT_PAIRS));
+    REFUSES(sort, bits, &backwards);
+    REFUSES(sort, bits, &too_wide);
+    REFUSES(sort, other_count, 1);
+    REFUSES(sort, other_live_count, spare);
+    REFUSES(sort, other_keys, spare);
+    REFUSES(sort, other_values, spare);
+    REFUSES(sort, count_out, spare);
+    REFUSES(sort, out_capacity, 1);
+    REFUSES(sort, keys_out, NULL);
+    REFUSES(sort, values, NULL);
+    REFUSES(sort, keys_out, offset(sort.args.keys, 4));
+    REFUSES(sort, values_out, offset(sort.args.keys, 0));
+
+    attempt arg_sort = attempt_at(form_job(ARG_SORT));
+    REFUSES(arg_sort, keys_out, spare);
+    REFUSES(arg_sort, values, spare);
+    REFUSES(arg_sort, values_out, offset(arg_sort.args.keys, 0));
+
+    attempt compared = attempt_at(with_max_count(typed_job(SORT_KEYS, &word_type, NULL), COUNT));
+    REFUSES(compared, bits, &low);
+    attempt copy = attempt_at(form_job(COPY));
+    REFUSES(copy, bits, &low);
+    REFUSES(copy, other_count, 1);
+}
+
+CPU_TEST(launch_errors, merges_and_searches)
+{
+    void *spare = scoped_device_bytes(8 * COUNT);
+    const rill_bit_range low = { 0, 8 };
+    attempt merge = ordering_attempt_at(form_job(MERGE_PAIRS));
+    REFUSES(merge, bits, &low);
+    REFUSES(merge, other_keys, NULL);
+    REFUSES(merge, other_values, NULL);
+    REFUSES(merge, other_keys, offset(merge.args.other_keys, 2));
+    REFUSES(merge, other_live_count, offset(spare, 4));
+    REFUSES(merge, other_live_count, merge.args.count_out);
+    REFUSES(merge, keys, merge.args.keys_out);
+    REFUSES(merge, other_keys, offset(merge.args.keys_out, 4 * COUNT));
+    merge.args.other_count = UINT64_MAX; // The sum wraps.
+    expect_refused(&merge, RILL_LIMIT_EXCEEDED, "2^40");
+    attempt bounded = ordering_attempt_at(with_max_count(form_job(MERGE_PAIRS), 2 * COUNT - 1));
+    expect_refused(&bounded, RILL_LIMIT_EXCEEDED, "max_count");
+
+    attempt search = ordering_attempt_at(form_job(UPPER_BOUNDS_OF_SORTED));
+    REFUSES(search, other_keys, NULL);
+    REFUSES(search, keys_out, spare);
+    REFUSES(search, count_out, spare);
+    REFUSES(search, values_out, offset(search.args.other_keys, 0));
+    search.args.other_count = RILL_MAX_COUNT + 1;
+    expect_refused(&search, RILL_LIMIT_EXCEEDED, "2^40");
+
+    attempt offsets = ordering_attempt_at(form_job(KEY_OFFSETS));
+    REFUSES(offsets, other_keys, spare);
+    REFUSES(offsets, live_count, offset(offsets.args.values_out, 8 * COUNT));
+    offsets.args.other_count = 0; // There is still one offset.
+    REFUSES(offsets, values_out, NULL);
+}
+
+CPU_TEST(launch_errors, an_index_type_that_cannot_hold_the_count)
+{
+    const form forms[] = { ARG_SORT, LOWER_BOUNDS, KEY_OFFSETS };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        job j = with_max_count(form_job(forms[i]), 2 * COUNT);
+        j.index = RILL_I8;
+        attempt narrow = ordering_attempt_at(j);
+        narrow.args.count = INT8_MAX + 1;
+        expect_refused(&narrow, RILL_LIMIT_EXCEEDED, "index");
+        check_distributions(build(j), INT8_MAX, COUNT);
+    }
 }

@@ -1,6 +1,7 @@
 // Every policy gives the reference's bits, so all give the same.
 #include "support/harness.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 PATH_TEST(policies, no_tile_shape_changes_a_bit)
@@ -45,7 +46,7 @@ CPU_TEST(policies, plans_report_overrides_and_can_be_fed_back)
                          plans[i]->text);
 }
 
-static void check_memory_needs(const subject *s, size_t item_bytes)
+static void check_memory_needs(const subject *s, u64 percent, u64 slack, size_t item_bytes)
 {
     const u64 counts[] = { 0,
                            1,
@@ -65,8 +66,9 @@ static void check_memory_needs(const subject *s, size_t item_bytes)
         const rill_plan_info plan = plan_of(s->op, counts[i]);
         cr_expect(plan.scratch_bytes >= scratch_before, "%s: scratch shrinks: %s", s->name,
                   plan.text);
-        cr_expect(plan.scratch_bytes + plan.state_bytes < counts[i] * item_bytes / 100 + 65536,
-                  "%s needs over 1%% of its input: %s", s->name, plan.text);
+        cr_expect(plan.scratch_bytes + plan.state_bytes <
+                      counts[i] * item_bytes * percent / 100 + slack,
+                  "%s needs over %" PRIu64 "%% of its input: %s", s->name, percent, plan.text);
         scratch_before = plan.scratch_bytes;
     }
 }
@@ -75,6 +77,17 @@ NVRTC_TEST(policies, tuned_plans_need_little_memory_at_any_count)
 {
     for (form f = 0; f < FORMS; f++) {
         const job j = with_policy(form_job(f), tuned);
-        check_memory_needs(build(j), (j.key ? j.key->size : 0) + (j.value ? j.value->size : 0));
+        if (!job_orders(&j))
+            check_memory_needs(build(j), 1, 65536,
+                               (j.key ? j.key->size : 0) + (j.value ? j.value->size : 0));
     }
+}
+
+// The tuned pairs are those of the sort and merge suites, so they cost no more compiles.
+TARGET_TEST(policies, ordering_needs_one_copy_of_the_data_at_most)
+{
+    const size_t slack = 1 << 20;
+    check_memory_needs(build(with_policy(form_job(SORT_PAIRS), tuned)), 115, slack, 8);
+    check_memory_needs(build(with_policy(form_job(MERGE_PAIRS), tuned)), 15, slack, 8);
+    check_memory_needs(build_tuned_on_gpu(form_job(SORT_KEYS)), 115, slack, 4);
 }

@@ -9,6 +9,9 @@ STRUCT_TYPE(wide_key, {
     int a;
     char c[500];
 });
+STRUCT_TYPE(payload, { u32 words[96]; });
+STRUCT_TYPE(kibibyte, { u32 words[256]; });
+STRUCT_TYPE(widest_in_tiles, { u32 words[16]; });
 STRUCT_TYPE(page, { u32 words[1024]; });
 STRUCT_TYPE(largest, { u8 bytes[16384] __attribute__((aligned(256))); });
 
@@ -22,12 +25,21 @@ PATH_TEST(structs, small_ones_work_in_tiles)
     check_job(typed_job(SUM_BY_KEY, &record_type, &triple_type));
 }
 
+TARGET_TEST(structs, small_ones_are_ordered_in_tiles)
+{
+    check_job(typed_job(SORT_PAIRS, &triple_type, &record_type));
+    check_job(with_max_count(descending(typed_job(SORT_PAIRS, &aligned_type, &triple_type)),
+                             RANKED_COUNT));
+    check_job(typed_job(MERGE_PAIRS, &record_type, &aligned_type));
+    check_job(typed_job(UPPER_BOUNDS_OF_SORTED, &triple_type, NULL));
+}
+
 // Leaves the choice of algorithm to rill.
 static void check_large(form f, const rill_type *key, const rill_type *value, size_t count)
 {
     const scope one_job = scope_open();
     job j = with_policy(typed_job(f, key, value), tuned);
-    j.options.max_count = 3 * count;
+    j.options.max_count = (job_has_other_input(&j) ? 5 : 3) * count;
     subject *s = build(j);
     check_random(s, 0);
     check_random(s, 1);
@@ -57,6 +69,16 @@ TARGET_TEST(structs, pages_are_reduced)
 {
     check_large(SUM, NULL, &page_type, 300);
     check_large(SUM_BY_KEY, &page_type, &page_type, 300);
+}
+
+TARGET_TEST(structs, large_ones_are_ordered)
+{
+    check_large(SORT_KEYS, &widest_in_tiles_type, NULL, 3000);
+    check_large(SORT_KEYS, &kibibyte_type, NULL, 1000);
+    check_large(SORT_PAIRS, RILL_U32, &payload_type, 1000);
+    check_large(ARG_SORT, &wide_key_type, NULL, 1000);
+    check_large(MERGE_PAIRS, &wide_key_type, &payload_type, 300);
+    check_large(UPPER_BOUNDS_OF_SORTED, &kibibyte_type, NULL, 300);
 }
 
 PATH_TEST(structs, the_largest_allowed_works)

@@ -50,6 +50,69 @@ PATH_TEST(views, work_on_each_input_and_output)
     }
 }
 
+TARGET_TEST(views, work_in_sorts)
+{
+    const rill_view array = { 0 };
+    const rill_views everywhere = {
+        .keys = indexed, .values = loaded, .keys_out = strided, .values_out = reversed
+    };
+    check_views(form_job(SORT_PAIRS), everywhere);
+    check_views(with_policy(form_job(SORT_PAIRS), levels), everywhere);
+    // Outputs that lose bits cannot hold items between passes.
+    check_views(form_job(SORT_PAIRS), (rill_views){ .keys = reversed,
+                                                    .keys_out = holding(array, RILL_U8),
+                                                    .values_out = holding(array, RILL_F16) });
+    check_views(
+        with_max_count(form_job(SORT_PAIRS), RANKED_COUNT),
+        (rill_views){ .keys = holding(strided, RILL_U8), .values = counting, .keys_out = discard });
+    check_views(form_job(ARG_SORT), (rill_views){ .keys = loaded, .values_out = indexed });
+}
+
+TARGET_TEST(views, work_in_merges_and_searches)
+{
+    check_views(form_job(MERGE_PAIRS), (rill_views){ .keys = reversed,
+                                                     .other_keys = loaded,
+                                                     .values = constant,
+                                                     .other_values = indexed,
+                                                     .keys_out = stored,
+                                                     .values_out = strided });
+    check_views(form_job(LOWER_BOUNDS),
+                (rill_views){ .keys = loaded, .other_keys = reversed, .values_out = stored });
+    check_views(form_job(UPPER_BOUNDS_OF_SORTED),
+                (rill_views){ .keys = holding(strided, RILL_U8),
+                              .other_keys = holding(loaded, RILL_U8),
+                              .values_out = indexed });
+    check_views(form_job(KEY_OFFSETS), (rill_views){ .keys = reversed, .values_out = reversed });
+}
+
+STRUCT_TYPE(level_pair, {
+    i32 repetition;
+    u32 definition;
+});
+
+// As cuDF builds Parquet's levels.
+PATH_TEST(views, a_merge_needs_no_plain_array)
+{
+    const rill_view bytes = { .stored = RILL_U8 };
+    const rill_column made[] = { { "repetition", RILL_I32, constant },
+                                 { "definition", RILL_U32, loaded } };
+    const rill_column narrow[] = { { "repetition", RILL_I32, bytes },
+                                   { "definition", RILL_U32, bytes } };
+    const rill_view columns = { .kind = RILL_ZIP, .columns = narrow, .column_count = 2 };
+    // Descending, as the model's counting view is.
+    job j = descending(typed_job(MERGE_PAIRS, RILL_I32, &level_pair_type));
+    j.views = (rill_views){ .keys = holding(loaded, RILL_I16),
+                            .other_keys = counting,
+                            .values = { .kind = RILL_ZIP, .columns = made, .column_count = 2 },
+                            .other_values = columns,
+                            .keys_out = discard,
+                            .values_out = columns };
+    subject *s = build_tuned_on_gpu(j);
+    check_distributions(s, 1500, 2000);
+    check_distributions(s, 0, 200);
+    check_distributions(s, 200, 0);
+}
+
 static const rill_type row_type = { "row", 12, 4, NULL }, range_type = { "range", 4, 2, NULL };
 
 PATH_TEST(views, zips_nest_and_hold_other_views)

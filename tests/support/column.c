@@ -79,3 +79,19 @@ column converted(column c, const rill_type *type)
         number_convert(type, item(out, i), c.type, item(c, i));
     return out;
 }
+
+column joined(column first, column second)
+{
+    const column out = zero_column(first.type, first.count + second.count);
+    memcpy(out.items, first.items, first.count * out.type->size);
+    memcpy(item(out, first.count), second.items, second.count * out.type->size);
+    return out;
+}
+
+column gathered(column c, column positions)
+{
+    const column out = zero_column(c.type, positions.count);
+    for (size_t i = 0; i < out.count; i++)
+        memcpy(item(out, i), item(c, *(u64 *)item(positions, i)), c.type->size);
+    return out;
+}

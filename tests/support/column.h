@@ -40,6 +40,12 @@ column random_column(const rill_type *type, size_t count, u64 *seed);
 // Gives `c` itself if it has that type already.
 column converted(column c, const rill_type *type);
 
+// Both have one type.
+column joined(column first, column second);
+
+// Item i is that of `c` at the u64 `positions[i]`.
+column gathered(column c, column positions);
+
 u64 random_below(u64 *seed, u64 limit);
 
 #endif

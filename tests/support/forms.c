@@ -33,11 +33,33 @@ static const job jobs[FORMS] = {
     [UNIQUE_PAIRS] = { UNIQUE, .name = "unique-by-key", KEYS, VALUES },
     [SUM_BY_KEY] = { REDUCE_BY_KEY, .name = "reduce-by-key", KEYS, VALUES },
     [RUN_LENGTHS] = { RUN_LENGTH, .name = "run-length", KEYS },
+    [SORT_KEYS] = { SORT, .name = "sort", KEYS },
+    [SORT_PAIRS] = { SORT, .name = "sort-by-key", KEYS, VALUES },
+    [ARG_SORT] = { SORT, .name = "arg-sort", KEYS, .index = RILL_U32 },
+    [MERGE_KEYS] = { MERGE, .name = "merge", KEYS },
+    [MERGE_PAIRS] = { MERGE, .name = "merge-by-key", KEYS, VALUES },
+    [LOWER_BOUNDS] = { SEARCH, .name = "lower bound", KEYS },
+    [UPPER_BOUNDS_OF_SORTED] = { SEARCH, .name = "upper bound of sorted needles", KEYS,
+                                 .index = RILL_U32, .upper = true, .sorted_needles = true },
+    [KEY_OFFSETS] = { OFFSETS, .name = "offsets", KEYS },
 };
 
 job with_policy(job j, rill_policy policy)
 {
     j.options.policy = policy;
+    return j;
+}
+
+job with_max_count(job j, u64 max_count)
+{
+    j.options.max_count = max_count;
+    return j;
+}
+
+job descending(job j)
+{
+    j.name = scoped_text("descending %s", j.name);
+    j.descending = true;
     return j;
 }
 
@@ -94,6 +116,16 @@ static bool equal_ends(const rill_type *type, const void *a, const void *b)
     return p[0] == q[0] && p[type->size - 1] == q[type->size - 1];
 }
 
+static const char less_ends_source[] =
+    "const u8 *p = (const u8 *)&a, *q = (const u8 *)&b;\n"
+    "return p[0] != q[0] ? p[0] < q[0] : p[sizeof a - 1] < q[sizeof a - 1];";
+
+static bool less_ends(const rill_type *type, const void *a, const void *b)
+{
+    const u8 *p = a, *q = b;
+    return p[0] != q[0] ? p[0] < q[0] : p[type->size - 1] < q[type->size - 1];
+}
+
 static bool keep_odd(const rill_type *type, const void *x, u64 i)
 {
     (void)i;
@@ -105,7 +137,10 @@ job typed_job(form f, const rill_type *key, const rill_type *value)
     job j = form_job(f);
     j.key = j.key ? key : NULL;
     j.value = j.value ? value : NULL;
-    if (j.key && !is_number(key)) {
+    if (job_orders(&j) && !is_number(key)) {
+        j.less = less_ends_source;
+        j.serial.less = less_ends;
+    } else if (j.key && !is_number(key)) {
         j.equal = equal_ends_source;
         j.serial.equal = equal_ends;
     }

@@ -21,6 +21,14 @@ typedef enum form {
     UNIQUE_PAIRS,
     SUM_BY_KEY,
     RUN_LENGTHS,
+    SORT_KEYS,
+    SORT_PAIRS,
+    ARG_SORT,
+    MERGE_KEYS,
+    MERGE_PAIRS,
+    LOWER_BOUNDS,
+    UPPER_BOUNDS_OF_SORTED,
+    KEY_OFFSETS,
     FORMS,
 } form;
 
@@ -28,16 +36,24 @@ typedef enum form {
 enum {
     SMALL_TILE = 64
 };
+
+// A sort whose `max_count` is at most this merges 16 ways by rank, not two ways along a path.
+enum {
+    RANKED_COUNT = 1 << 17
+};
+
 extern const rill_policy small_tiles, levels, tuned;
 
 // Under `small_tiles`.
 job form_job(form f);
 
 // The same with other types, where the form has them. Structs get operators over their bytes:
-// `combine` does not commute, and `equal` reads only the first and the last.
+// `combine` does not commute, and `equal` and `less` read only the first and the last.
 job typed_job(form f, const rill_type *key, const rill_type *value);
 
 job with_combine(job j, const char *combine);
 job with_policy(job j, rill_policy policy);
+job with_max_count(job j, u64 max_count);
+job descending(job j);
 
 #endif

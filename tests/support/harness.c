@@ -120,8 +120,11 @@ void check_problem(subject *s, const problem *p)
     const scope buffers = scope_open();
     trial t = { 0 };
     const rill_args args = stage(&t, &s->job, p);
+    const char *others = job_has_other_input(&s->job)
+                             ? scoped_text(" and %zu of %" PRIu64, p->other.count, args.other_count)
+                             : "";
     check_trial(s, &t, args,
-                scoped_text("%zu of %" PRIu64 " items%s%s%s%s", p->count, args.count,
+                scoped_text("%zu of %" PRIu64 " items%s%s%s%s%s", p->count, args.count, others,
                             p->device_count ? ", device count" : "", p->initial ? ", initial" : "",
                             p->in_place ? ", in place" : "", p->misaligned ? ", misaligned" : ""));
     scope_close(buffers);
@@ -138,11 +141,24 @@ void check_random(subject *s, size_t count)
     scope_close(columns);
 }
 
+void check_distributions(subject *s, size_t count, size_t other_count)
+{
+    for (distribution d = 0; can_launch() && d < DISTRIBUTIONS; d++) {
+        const scope columns = scope_open();
+        problem p = ordering_problem(&s->job, count, other_count, d, s->trials);
+        p.in_place = s->trials % 2;
+        check_problem(s, &p);
+        scope_close(columns);
+    }
+}
+
 size_t tile_size(const subject *s, u64 count)
 {
     const rill_policy policy = plan_of(s->op, count).policy;
-    return policy.algorithm == RILL_LEVELS ? policy.levels.threads
-                                           : (size_t)policy.tiles.threads * policy.tiles.items;
+    if (policy.algorithm == RILL_LEVELS)
+        return policy.levels.threads;
+    const bool odd = s->job.primitive == SORT || s->job.primitive == MERGE;
+    return (size_t)policy.tiles.threads * (policy.tiles.items | odd);
 }
 
 void check_sizes(subject *s, size_t largest)
@@ -162,8 +178,9 @@ void check_job(job j)
     const size_t counts[] = { 0, 1, 45, 2 * SMALL_TILE, 5 * SMALL_TILE + 3, 35 * SMALL_TILE - 9 };
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         check_random(s, counts[i]);
-    if (on_gpu())
-        check_sizes(build(with_policy(j, tuned)), 300007);
+    if (on_gpu()) // Dead items may double a count.
+        check_sizes(build(with_policy(j, tuned)),
+                    j.options.max_count ? j.options.max_count / 3 : 300007);
     scope_close(subjects);
 }
 
@@ -187,7 +204,7 @@ void check_form(form f)
     subject *s = build(j);
     check_sizes(s, 70 * SMALL_TILE + 5);
     check_random(s, 1030 * SMALL_TILE + 1); // The third level of the look-back tree.
-    if (j.primitive != TRANSFORM)
+    if (job_has_levels(&j))
         check_sizes(build(with_policy(j, levels)), 4099);
     check_tuned(j);
 }
@@ -201,6 +218,8 @@ static bool agrees(column got, column want)
 void check_known(subject *s, problem p, answer want)
 {
     p.count = (p.keys.type ? p.keys : p.values).count;
+    if (p.other.keys.type)
+        p.other.count = p.other.keys.count;
     const answer got = reference(&s->job, &p);
     cr_expect(agrees(got.keys, want.keys) && agrees(got.values, want.values) &&
                   agrees(got.rejected, want.rejected) && agrees(got.total, want.total) &&

@@ -35,6 +35,9 @@ void check_random(subject *s, size_t count);
 // Random problems of the sizes around a warp and around 1, 2 and 32 tiles, up to `largest`.
 void check_sizes(subject *s, size_t largest);
 
+// For a job that orders: a problem of each distribution.
+void check_distributions(subject *s, size_t count, size_t other_count);
+
 // A few sizes under the job's policy, and on a GPU also more under the tuned one.
 void check_job(job j);
 

@@ -20,6 +20,7 @@ typedef struct request {
 #define COMBINING                                                                                  \
     .value = j->value, .output = j->output, .accumulator = j->accumulator, .combine = j->combine
 #define KEYED .key = j->key, .equal = j->equal
+#define ORDERED .key = j->key, .descending = j->descending, .less = j->less
 
 static rill_status ask(const job *j, request r, rill_error *err)
 {
@@ -41,6 +42,16 @@ static rill_status ask(const job *j, request r, rill_error *err)
         return ASK(reduce_by_key, COMBINING, KEYED);
     case RUN_LENGTH:
         return ASK(run_length, KEYED, .length = j->output);
+    case SORT:
+        return ASK(sort, ORDERED, .value = j->value, .index = j->index, .bits = j->bits);
+    case MERGE:
+        return ASK(merge, ORDERED, .other_key = j->other_key, .key_out = j->key_out,
+                   .value = j->value, .other_value = j->other_value, .value_out = j->output);
+    case SEARCH:
+        return ASK(search, ORDERED, .index = j->index, .upper = j->upper,
+                   .sorted_needles = j->sorted_needles);
+    case OFFSETS:
+        return ASK(offsets, .key = j->key, .index = j->index);
     }
     return RILL_INVALID_ARGUMENT;
 }
@@ -95,7 +106,36 @@ bool job_finds_index(const job *j)
 
 bool job_counts_output(const job *j)
 {
+    if (job_orders(j))
+        return j->primitive == MERGE;
     return j->primitive == SELECT || (j->key && j->primitive != SCAN);
+}
+
+bool job_orders(const job *j)
+{
+    return j->primitive == SORT || job_has_other_input(j);
+}
+
+bool job_searches(const job *j)
+{
+    return j->primitive == SEARCH || j->primitive == OFFSETS;
+}
+
+bool job_has_other_input(const job *j)
+{
+    return j->primitive == MERGE || job_searches(j);
+}
+
+bool job_has_levels(const job *j)
+{
+    return j->primitive != TRANSFORM && j->primitive != FOR_EACH && !job_searches(j);
+}
+
+const rill_type *job_key_output(const job *j)
+{
+    if (j->key_out)
+        return j->key_out;
+    return j->other_key ? common_type(j->key, j->other_key) : j->key;
 }
 
 const rill_type *job_output(const job *j)
@@ -103,7 +143,11 @@ const rill_type *job_output(const job *j)
     const rill_view *view = &j->views.values_out;
     if (j->output)
         return j->output;
-    if (j->primitive == RUN_LENGTH)
+    if (j->index)
+        return j->index;
+    if (j->other_value)
+        return common_type(j->value, j->other_value);
+    if (j->primitive == RUN_LENGTH || job_searches(j))
         return RILL_U64;
     return job_combines(j) && view->stored && !view->map && !view->source ? view->stored : j->value;
 }

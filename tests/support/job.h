@@ -15,16 +15,21 @@ typedef enum primitive {
     UNIQUE,
     REDUCE_BY_KEY,
     RUN_LENGTH,
+    SORT,
+    MERGE,
+    SEARCH,
+    OFFSETS,
 } primitive;
 
-// The fields are those of rill's descriptions. `output` is also a run's `length`, and `map` is also
-// for-each's `body`.
+// The fields are those of rill's descriptions. `output` is also a run's `length` and a merge's
+// `value_out`, and `map` is also for-each's `body`.
 typedef struct job {
     primitive primitive;
-    bool exclusive, partition, unordered;
+    bool exclusive, partition, unordered, descending, upper, sorted_needles;
     const char *name;
     const rill_type *key, *value, *flag, *output, *accumulator;
-    const char *map, *combine, *equal, *keep;
+    const rill_type *other_key, *other_value, *key_out, *index;
+    const char *map, *combine, *equal, *keep, *less, *bits;
     rill_views views;
     rill_options options;
     // What the reference runs in place of each operator that is given as source.
@@ -33,6 +38,8 @@ typedef struct job {
         combine_fn *combine;
         bool (*equal)(const rill_type *type, const void *a, const void *b);
         bool (*keep)(const rill_type *type, const void *x, u64 i);
+        bool (*less)(const rill_type *type, const void *a, const void *b);
+        u64 (*bits)(const void *x);
     } serial;
 } job;
 
@@ -46,8 +53,13 @@ rill_plan_info plan_of(const rill_op *op, u64 count);
 bool job_combines(const job *j);
 bool job_finds_index(const job *j);
 bool job_counts_output(const job *j);
+bool job_orders(const job *j);
+bool job_searches(const job *j);
+bool job_has_other_input(const job *j);
+bool job_has_levels(const job *j);
 
 // The types that rill's headers say a description comes to.
+const rill_type *job_key_output(const job *j);
 const rill_type *job_output(const job *j);
 const rill_type *job_accumulator(const job *j);
 

@@ -116,6 +116,50 @@ void number_convert(const rill_type *to_type, void *to, const rill_type *from_ty
     }
 }
 
+u64 ordered_form(const rill_type *type, const void *from)
+{
+    const u64 sign = UINT64_C(1) << (8 * type->size - 1), all = sign | (sign - 1);
+    const u64 bits = integer_bits(type, from) & all;
+    if (!is_float(type))
+        return is_signed(type) ? bits ^ sign : bits;
+    const long double value = number_get(type, from);
+    if (isnan(value))
+        return all;
+    return value < 0 ? bits ^ all : bits | sign;
+}
+
+static long double nearest(const rill_type *type, long double value)
+{
+    void *held = &(union {
+        f32 narrow;
+        f64 wide;
+    }){ 0 };
+    number_set(type, held, value);
+    return number_get(type, held);
+}
+
+// An integer type's limits have both its range and all its digits.
+static bool holds(const rill_type *wide, const rill_type *narrow)
+{
+    if (is_float(narrow))
+        return wide == narrow || (is_float(wide) && wide->size > narrow->size);
+    const long double low = nearest(narrow, -INFINITY), high = nearest(narrow, INFINITY);
+    return nearest(wide, low) == low && nearest(wide, high) == high;
+}
+
+const rill_type *common_type(const rill_type *a, const rill_type *b)
+{
+    if (a == b)
+        return a;
+    const rill_type *best = NULL;
+    for (int i = 0; i < NUMBER_TYPES; i++) {
+        const rill_type *type = number_types[i];
+        if (holds(type, a) && holds(type, b) && (!best || type->size < best->size))
+            best = type;
+    }
+    return best;
+}
+
 #define INTEGER_OPERATOR(name, op)                                                                 \
     static void name(const rill_type *type, void *out, const void *a, const void *b)               \
     {                                                                                              \

@@ -35,6 +35,12 @@ void number_set(const rill_type *type, void *to, long double value);
 void number_convert(const rill_type *to_type, void *to, const rill_type *from_type,
                     const void *from);
 
+// The unsigned integer of the number's size that orders as it does.
+u64 ordered_form(const rill_type *type, const void *from);
+
+// The smallest type that holds every value of both, or NULL.
+const rill_type *common_type(const rill_type *a, const rill_type *b);
+
 // `out` may be either operand.
 typedef void combine_fn(const rill_type *type, void *out, const void *a, const void *b);
 

@@ -1,5 +1,6 @@
 #include "problem.h"
 #include "layout.h"
+#include "order.h"
 
 #include <string.h>
 
@@ -49,8 +50,61 @@ static const void *random_initial(const job *j, u64 *seed)
     return random_column(job_accumulator(j), 1, seed).items;
 }
 
+static column fitted(const rill_view *view, column items)
+{
+    fit_to_view(view, items);
+    return items;
+}
+
+// Most land among the offsets that are asked for, and some on either side.
+static void bring_near(column keys, size_t end)
+{
+    const i64 margin = (i64)end / 8 + 1;
+    for (size_t i = 0; i < keys.count; i++) {
+        const u64 place = ordered_form(keys.type, item(keys, i)) % (end + 2 * (u64)margin);
+        number_set(keys.type, item(keys, i), (i64)place - margin);
+    }
+}
+
+problem ordering_problem(const job *j, size_t count, size_t other_count, distribution d, u64 seed)
+{
+    const rill_views *views = &j->views;
+    problem p = { .count = count, .other.count = job_has_other_input(j) ? other_count : 0 };
+    const column all = draw_keys(j, count + p.other.count, d, &seed);
+    p.keys = fitted(&views->keys, column_of(j->key, count, all.items));
+    if (j->value)
+        p.values = fitted(&views->values, random_column(j->value, count, &seed));
+    if (j->primitive == SORT)
+        return p;
+    if (j->primitive == OFFSETS && d != EXTREMES)
+        bring_near(p.keys, other_count);
+    p.keys = sorted(j, p.keys);
+    if (j->primitive == OFFSETS)
+        return p;
+
+    column others = column_of(j->key, other_count, item(all, count));
+    for (size_t i = 0; d == UNIFORM && count && i < other_count; i += 2) // Or none would tie.
+        memcpy(item(others, i), item(p.keys, random_below(&seed, count)), j->key->size);
+    others = fitted(&views->other_keys, converted(others, j->other_key ? j->other_key : j->key));
+    p.other.keys = j->primitive == MERGE || j->sorted_needles ? sorted(j, others) : others;
+    if (j->value) {
+        const rill_type *type = j->other_value ? j->other_value : j->value;
+        p.other.values = fitted(&views->other_values, random_column(type, other_count, &seed));
+    }
+    return p;
+}
+
 problem plain_problem(const job *j, size_t count, u64 seed)
 {
+    if (job_orders(j)) {
+        const size_t other_counts[] = { 0, 1, count / 9, count / 2, count, count + 77 };
+        const size_t other_count =
+            other_counts[random_below(&seed, sizeof other_counts / sizeof other_counts[0])];
+        // No extremes, since the job may convert its keys, and a converted NaN's bits are not
+        // fixed.
+        const distribution d = (distribution)random_below(&seed, EXTREMES);
+        return ordering_problem(j, count, other_count, d, seed);
+    }
     problem p = { .count = count };
     if (j->key) {
         p.keys = random_column(j->key, count, &seed);
@@ -95,5 +149,8 @@ problem random_problem(const job *j, size_t count, u64 seed)
     p.own_flag = one_in(&seed, 2);
     p.in_place = one_in(&seed, 4);
     p.misaligned = one_in(&seed, 3);
+    p.other.device_count = job_has_other_input(j) && one_in(&seed, 3);
+    if (p.other.device_count)
+        p.other.dead_items = random_below(&seed, p.other.count + 100);
     return p;
 }

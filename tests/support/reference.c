@@ -1,5 +1,6 @@
 #include "reference.h"
 #include "canonical.h"
+#include "order.h"
 #include "scope.h"
 
 #include <math.h>
@@ -135,12 +136,68 @@ static answer runs(const job *j, const problem *p)
     return a;
 }
 
+static answer sort(const job *j, const problem *p)
+{
+    const column positions = stable_positions(order_of(j, p->keys, p->bits));
+    if (j->index)
+        return (answer){ .values = converted(positions, j->index) };
+    answer a = { .keys = gathered(p->keys, positions) };
+    if (j->value)
+        a.values = gathered(p->values, positions);
+    return a;
+}
+
+static column both_as(const rill_type *type, column first, column second)
+{
+    return joined(converted(first, type), converted(second, type));
+}
+
+// A stable sort of one input after the other takes from the first on ties.
+static answer merge(const job *j, const problem *p)
+{
+    problem both = { .keys = both_as(job_key_output(j), p->keys, p->other.keys) };
+    if (j->value)
+        both.values = both_as(job_output(j), p->values, p->other.values);
+    return sort(j, &both);
+}
+
+static answer search(const job *j, const problem *p)
+{
+    const order o = order_of(j, joined(p->keys, p->other.keys), NULL);
+    const column found = zero_column(job_output(j), p->other.count);
+    for (size_t i = 0; i < found.count; i++) {
+        const size_t needle = p->count + i;
+        size_t low = 0, high = p->count;
+        while (low < high) {
+            const size_t key = (low + high) / 2;
+            if (j->upper ? !goes_before(&o, needle, key) : goes_before(&o, key, needle))
+                low = key + 1;
+            else
+                high = key;
+        }
+        number_set(found.type, item(found, i), low);
+    }
+    return (answer){ .values = found };
+}
+
+static answer offsets(const job *j, const problem *p)
+{
+    const column found = zero_column(job_output(j), p->other.count + 1);
+    for (size_t k = 0, below = 0; k < found.count; k++) {
+        while (below < p->count && number_get(j->key, item(p->keys, below)) < k)
+            below++;
+        number_set(found.type, item(found, k), below);
+    }
+    return (answer){ .values = found };
+}
+
 answer reference(const job *j, const problem *p)
 {
     static answer (*const loops[])(const job *, const problem *) = {
-        [TRANSFORM] = transform, [REDUCE] = reduce, [SCAN] = scan,
-        [SELECT] = select_items, [UNIQUE] = runs,   [REDUCE_BY_KEY] = runs,
-        [RUN_LENGTH] = runs,
+        [TRANSFORM] = transform, [REDUCE] = reduce,   [SCAN] = scan,
+        [SELECT] = select_items, [UNIQUE] = runs,     [REDUCE_BY_KEY] = runs,
+        [RUN_LENGTH] = runs,     [SORT] = sort,       [MERGE] = merge,
+        [SEARCH] = search,       [OFFSETS] = offsets,
     };
     return loops[j->primitive](j, p);
 }

@@ -14,7 +14,7 @@ typedef struct staging {
     trial *trial;
     const job *job;
     const problem *problem;
-    size_t capacity;
+    size_t capacity, other_capacity;
     u32 overflow;
 } staging;
 
@@ -24,15 +24,22 @@ typedef struct array {
     const rill_view *view;
     rill_binding *binding;
     column items;
-    size_t capacity; // Of an output. 0 means the input's.
+    size_t capacity; // Of an output. 0 means all that the inputs can give.
 } array;
 
 #define ARRAY(field, ...) ((array){ #field, &j->views.field, &bindings->field, __VA_ARGS__ })
 
-static void *stage_input(const staging *s, array in)
+static void *stage_input(const staging *s, array in, size_t capacity)
 {
-    const site at = { s->trial, in.name, false, s->problem->count, s->capacity };
+    const site at = { s->trial, in.name, false, in.items.count, capacity };
     return in.items.type ? lay_out(&at, in.view, in.items, in.binding) : NULL;
+}
+
+static size_t full_capacity(const staging *s)
+{
+    if (job_searches(s->job))
+        return s->other_capacity + (s->job->primitive == OFFSETS);
+    return s->capacity + s->other_capacity;
 }
 
 // Drops the items that do not fit, and gives the capacity.
@@ -40,7 +47,7 @@ static size_t cut_to_capacity(staging *s, array *out)
 {
     if (s->job->primitive == REDUCE)
         return 1;
-    const size_t capacity = out->capacity ? out->capacity : s->capacity;
+    const size_t capacity = out->capacity ? out->capacity : full_capacity(s);
     if (out->items.count > capacity) {
         out->items.count = capacity;
         s->overflow |= RILL_OUTPUT_CUT;
@@ -74,10 +81,11 @@ static bool is_plain(array a)
 static void stage_pair(staging *s, array in, array out, const void **from, void **to)
 {
     const primitive kind = s->job->primitive;
-    const bool allowed = kind == TRANSFORM || kind == SCAN || kind == SELECT || kind == UNIQUE;
+    const bool allowed =
+        kind == TRANSFORM || kind == SCAN || kind == SELECT || kind == UNIQUE || kind == SORT;
     if (!s->problem->in_place || !allowed || !is_plain(in) || !is_plain(out) ||
         in.items.type->size != out.items.type->size) {
-        *from = stage_input(s, in);
+        *from = stage_input(s, in, s->capacity);
         *to = stage_output(s, out);
         return;
     }
@@ -95,6 +103,9 @@ static void stage_scalars(const staging *s, const answer *want, rill_args *args)
     const problem *p = s->problem;
     if (p->device_count)
         args->live_count = trial_input(t, "live_count", NUMBERS(u64, p->count + p->excess_count));
+    if (p->other.device_count)
+        args->other_live_count = trial_input(t, "other_live_count",
+                                             NUMBERS(u64, p->other.count + p->other.excess_count));
     if (job_counts_output(s->job) && !p->no_counts) {
         const size_t count = (s->job->key ? want->keys : want->values).count;
         args->count_out = trial_output(t, "count_out", NUMBERS(u64, count));
@@ -115,9 +126,16 @@ static void stage_scalars(const staging *s, const answer *want, rill_args *args)
 
 rill_args stage(trial *t, const job *j, const problem *p)
 {
-    staging s = { t, j, p, p->count + p->dead_items, p->excess_count ? RILL_COUNT_CUT : 0 };
+    staging s = { t,
+                  j,
+                  p,
+                  p->count + p->dead_items,
+                  p->other.count + p->other.dead_items,
+                  p->excess_count || p->other.excess_count ? RILL_COUNT_CUT : 0 };
     rill_bindings *bindings = scoped_bytes(sizeof *bindings);
     rill_args args = { .count = s.capacity,
+                       .other_count = s.other_capacity,
+                       .bits = p->bits,
                        .out_capacity = p->out_capacity,
                        .rejected_capacity = p->rejected_capacity,
                        .initial = p->initial,
@@ -131,7 +149,9 @@ rill_args stage(trial *t, const job *j, const problem *p)
                &args.keys_out);
     stage_pair(&s, ARRAY(values, p->values, 0), ARRAY(values_out, want.values, p->out_capacity),
                &args.values, &args.values_out);
-    args.flags = stage_input(&s, ARRAY(flags, p->flags, 0));
+    args.flags = stage_input(&s, ARRAY(flags, p->flags, 0), s.capacity);
+    args.other_keys = stage_input(&s, ARRAY(other_keys, p->other.keys, 0), s.other_capacity);
+    args.other_values = stage_input(&s, ARRAY(other_values, p->other.values, 0), s.other_capacity);
     if (j->partition)
         args.rejected_out =
             stage_output(&s, ARRAY(rejected_out, want.rejected, p->rejected_capacity));

@@ -3,7 +3,7 @@
 
 #include <rill/error.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 __attribute__((format(printf, 3, 4))) void rill_set_error(rill_error *err, rill_status status,
                                                           const char *format, ...);

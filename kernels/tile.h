@@ -90,7 +90,7 @@ DEVICE void rl_prefetch_items(const rl_params *p, u64 first, u32 count, u64 n)
 // Small items are read before any test of liveness, so that the reads merge into vectors.
 #define RL_READ_ROW(type, name, row)                                                               \
     type name##_copy[sizeof(type) <= 16 ? ITEMS : 1];                                              \
-    const type *name = sizeof(type) <= 16 ? name##_copy : (row);                                   \
+    const type *(name) = sizeof(type) <= 16 ? name##_copy : (row);                                 \
     UNROLL                                                                                         \
     for (u32 k = 0; k < (sizeof(type) <= 16 ? ITEMS : 0); k++)                                     \
     name##_copy[k] = (row)[k]

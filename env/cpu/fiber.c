@@ -9,11 +9,11 @@
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
+#define start_switch __sanitizer_start_switch_fiber
+#define finish_switch __sanitizer_finish_switch_fiber
 #else
-#define __sanitizer_start_switch_fiber(save, stack, size)                                          \
-    ((void)(save), (void)(stack), (void)(size))
-#define __sanitizer_finish_switch_fiber(save, stack, size)                                         \
-    ((void)(save), (void)(stack), (void)(size))
+#define start_switch(save, stack, size) ((void)(save), (void)(stack), (void)(size))
+#define finish_switch(save, stack, size) ((void)(save), (void)(stack), (void)(size))
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
@@ -45,7 +45,7 @@ bool rill_fiber_restart(rill_fiber *fiber, void (*entry)(void))
 
 static void begin(void)
 {
-    __sanitizer_finish_switch_fiber(NULL, &host_stack, &host_stack_bytes);
+    finish_switch(NULL, &host_stack, &host_stack_bytes);
     void (*entry)(void) = starting->entry;
     starting->entry = NULL;
     entry();
@@ -65,13 +65,13 @@ void rill_fiber_switch(rill_fiber *from, rill_fiber *to)
 {
     void *sanitizer_stack = NULL;
     if (_setjmp(from->registers) == 0) {
-        __sanitizer_start_switch_fiber(&sanitizer_stack, to->stack ? to->stack : host_stack,
-                                       to->stack ? (size_t)STACK_BYTES : host_stack_bytes);
+        start_switch(&sanitizer_stack, to->stack ? to->stack : host_stack,
+                     to->stack ? (size_t)STACK_BYTES : host_stack_bytes);
         if (to->entry)
             start(to);
         _longjmp(to->registers, 1);
     }
     // A fiber is always resumed by a host thread, though not always by the same one.
-    __sanitizer_finish_switch_fiber(sanitizer_stack, from->stack ? &host_stack : NULL,
-                                    from->stack ? &host_stack_bytes : NULL);
+    finish_switch(sanitizer_stack, from->stack ? &host_stack : NULL,
+                  from->stack ? &host_stack_bytes : NULL);
 }

@@ -19,11 +19,11 @@ typedef struct {
     rill_compile_options options;
     const rill_source *source;
     XXH128_hash_t key;
-    bool must_compile, has_thread;
     pthread_t thread;
     rill_bytes image;
     rill_status status;
     rill_error error;
+    bool must_compile, has_thread;
 } job;
 
 static XXH128_hash_t key_of(const rill_source *source, uint64_t compiler_digest)

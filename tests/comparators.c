@@ -79,14 +79,14 @@ static void check_policies(job j)
         check_lookups(with_policy(j, tuned));
 }
 
-TARGET_TEST(comparators, see_only_live_items_in_sorts)
+PATH_TEST(comparators, see_only_live_items_in_sorts)
 {
     check_policies(form_job(SORT_KEYS));
     check_policies(with_max_count(descending(form_job(SORT_PAIRS)), RANKED_COUNT));
     check_lookups(with_policy(form_job(ARG_SORT), levels));
 }
 
-TARGET_TEST(comparators, see_only_live_items_in_merges_and_searches)
+PATH_TEST(comparators, see_only_live_items_in_merges_and_searches)
 {
     check_policies(form_job(MERGE_KEYS));
     check_lookups(with_policy(descending(form_job(MERGE_KEYS)), levels));

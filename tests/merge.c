@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-TARGET_TEST(merge, pairs_match_the_reference_at_tile_edges)
+PATH_TEST(merge, pairs_match_the_reference_at_tile_edges)
 {
     check_form(MERGE_PAIRS);
 }
@@ -99,9 +99,4 @@ CPU_TEST(merge, asks_for_an_output_type_only_where_none_holds_both)
                 expect_refusal(status, RILL_INVALID_ARGUMENT, "key_out");
         }
     }
-}
-
-NVRTC_TEST(merge, the_fallback_compiles_for_each_gpu)
-{
-    build(with_policy(mixed_job(RILL_F16, RILL_I16, RILL_U32, RILL_U16), levels));
 }

@@ -20,6 +20,10 @@ PATH_TEST(policies, no_tile_shape_changes_a_bit)
         { UNIQUE_PAIRS, { .tiles = { .threads = 256, .items = 1 } } },
         { SUM_BY_KEY, { RILL_TILES, .tiles = { .threads = 128, .items = 4, .max_blocks = 2 } } },
         { SUM_BY_KEY, { RILL_LEVELS, .levels.threads = 32 } },
+        { SORT_PAIRS, { .tiles = { .threads = 1024, .items = 1 } } },
+        { SORT_KEYS, { .tiles = { .threads = 64, .items = 16, .max_blocks = 3 } } },
+        { MERGE_PAIRS, { .tiles = { .threads = 32, .items = 32, .max_blocks = 1 } } },
+        { UPPER_BOUNDS_OF_SORTED, { .tiles = { .threads = 128, .items = 8, .max_blocks = 2 } } },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         subject *s = build(with_policy(form_job(cases[i].form), cases[i].policy));
@@ -83,11 +87,26 @@ NVRTC_TEST(policies, tuned_plans_need_little_memory_at_any_count)
     }
 }
 
-// The tuned pairs are those of the sort and merge suites, so they cost no more compiles.
-TARGET_TEST(policies, ordering_needs_one_copy_of_the_data_at_most)
+static void check_ordering_needs(job j, u64 percent, size_t item_bytes)
 {
-    const size_t slack = 1 << 20;
-    check_memory_needs(build(with_policy(form_job(SORT_PAIRS), tuned)), 115, slack, 8);
-    check_memory_needs(build(with_policy(form_job(MERGE_PAIRS), tuned)), 15, slack, 8);
-    check_memory_needs(build_tuned_on_gpu(form_job(SORT_KEYS)), 115, slack, 4);
+    check_memory_needs(build(with_policy(j, tuned)), percent, 1 << 20, item_bytes);
+}
+
+STRUCT_TYPE(bulky, { u32 words[32]; });
+
+TARGET_TEST(policies, a_sort_into_plain_arrays_needs_one_copy_of_the_data)
+{
+    check_ordering_needs(form_job(SORT_PAIRS), 115, 8);
+    check_ordering_needs(typed_job(SORT_KEYS, RILL_U8, NULL), 115, 1);
+    check_ordering_needs(typed_job(SORT_KEYS, &bulky_type, NULL), 115, sizeof(bulky));
+}
+
+TARGET_TEST(policies, other_sorts_need_two_copies_and_merges_none)
+{
+    job reversed = form_job(SORT_KEYS), positions = form_job(ARG_SORT);
+    positions.index = RILL_U64;
+    reversed.views.keys_out.kind = RILL_REVERSED;
+    check_ordering_needs(reversed, 215, 4);
+    check_ordering_needs(positions, 215, 12);
+    check_ordering_needs(form_job(MERGE_PAIRS), 15, 8);
 }

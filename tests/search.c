@@ -7,7 +7,7 @@ PATH_TEST(search, needles_match_the_reference_at_tile_edges)
     check_form(LOWER_BOUNDS);
 }
 
-TARGET_TEST(search, sorted_needles_match_the_reference_at_tile_edges)
+PATH_TEST(search, sorted_needles_match_the_reference_at_tile_edges)
 {
     check_form(UPPER_BOUNDS_OF_SORTED);
 }
@@ -79,9 +79,4 @@ TARGET_TEST(search, offsets_compare_all_64_bits)
 {
     check_distributions(build_tuned_on_gpu(typed_job(KEY_OFFSETS, RILL_U64, NULL)), 1003, 300);
     check_distributions(build_tuned_on_gpu(typed_job(KEY_OFFSETS, RILL_I64, NULL)), 1003, 300);
-}
-
-NVRTC_TEST(search, sorted_needles_compile_for_each_gpu)
-{
-    build(descending(typed_job(UPPER_BOUNDS_OF_SORTED, RILL_BF16, NULL)));
 }

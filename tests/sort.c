@@ -6,7 +6,7 @@
 static const rill_policy warp_tiles = { .tiles = { .threads = 32, .items = 1 } };
 
 // On the CPU target, 1030 tiles also pass the point where a kernel of its own finds the splits.
-TARGET_TEST(sort, pairs_match_the_reference_at_tile_edges)
+PATH_TEST(sort, pairs_match_the_reference_at_tile_edges)
 {
     check_form(SORT_PAIRS);
 }
@@ -182,17 +182,15 @@ static job sort_by_version(void)
     return j;
 }
 
-TARGET_TEST(sort, struct_keys_may_give_their_ordered_bits)
+PATH_TEST(sort, struct_keys_may_give_their_ordered_bits)
 {
     subject *s = build_tuned_on_gpu(sort_by_version());
     check_distributions(s, on_gpu() ? 300007 : 1003, 0);
     check_bit_ranges(s, 64);
 }
 
-// One job for each kernel, since NVRTC takes seconds over a sort for three GPUs.
-NVRTC_TEST(sort, compiles_for_each_gpu)
+// The tests of every type leave NVRTC out, where a sort for three GPUs takes most of a second.
+NVRTC_TEST(sort, half_floats_compile_for_each_gpu)
 {
     build(descending(typed_job(SORT_PAIRS, RILL_F16, RILL_U64)));
-    build(with_max_count(sort_by_version(), RANKED_COUNT));
-    build(with_policy(typed_job(ARG_SORT, &version_type, NULL), levels));
 }

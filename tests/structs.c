@@ -81,6 +81,11 @@ TARGET_TEST(structs, large_ones_are_ordered)
     check_large(UPPER_BOUNDS_OF_SORTED, &kibibyte_type, NULL, 300);
 }
 
+NVRTC_TEST(structs, large_ones_compile_in_a_sort)
+{
+    build(with_policy(typed_job(SORT_PAIRS, &wide_key_type, &payload_type), tuned));
+}
+
 PATH_TEST(structs, the_largest_allowed_works)
 {
     check_large(SELECT_FLAGGED, NULL, &largest_type, 100);

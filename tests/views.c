@@ -68,7 +68,7 @@ TARGET_TEST(views, work_in_sorts)
     check_views(form_job(ARG_SORT), (rill_views){ .keys = loaded, .values_out = indexed });
 }
 
-TARGET_TEST(views, work_in_merges_and_searches)
+PATH_TEST(views, work_in_merges_and_searches)
 {
     check_views(form_job(MERGE_PAIRS), (rill_views){ .keys = reversed,
                                                      .other_keys = loaded,

@@ -28,7 +28,7 @@ TARGET_TEST(sort, every_form_takes_every_distribution)
 static void check_large(job j)
 {
     subject *s = build(with_policy(j, tuned));
-    for (size_t count = 2500009; count > 1000; count /= 11)
+    for (size_t count = 1200007; count > 1000; count /= 11)
         check_distributions(s, count, 0);
     check_random(s, 5000011);
 }

@@ -44,7 +44,7 @@ enum {
     RL_SORT_KEYS = 0,
     RL_SORT_VALUES = 2,
     RL_SPLITS = 4,
-    RL_SCRATCH_ARRAYS,
+    RL_SCRATCH_ARRAYS = 10, // With those of radix_state.h.
 };
 
 typedef struct {
@@ -62,8 +62,9 @@ typedef struct {
     uint64_t other_count;
     const uint64_t *other_live_count;
     uint64_t bit_mask;
-    uint32_t prefetch_tiles;
+    uint32_t prefetch_tiles, max_chunks;
     uint16_t step, steps; // Which of a kernel's repeated launches this is.
+    uint8_t first_bit;    // Of the mask.
     bool has_initial;
     bool has_splits; // A kernel has found them for the merge that follows.
     bool loops;      // There may be more tiles than blocks.

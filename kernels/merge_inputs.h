@@ -49,5 +49,5 @@ DEVICE void rl_stage_pair(const rl_params *p, const rl_pass *pass, bool second, 
 #endif
 }
 
-#define rl_put_key(p, pass, i, x) rl_store_keys_out(p, i, (pass)->outputs, x)
-#define rl_put_value(p, pass, i, x) rl_store_values_out(p, i, (pass)->outputs, x)
+#define rl_put_key(p, pass, i, x) rl_store_keys_out(p, i, (p)->head.out_capacity, x)
+#define rl_put_value(p, pass, i, x) rl_store_values_out(p, i, (p)->head.out_capacity, x)

@@ -21,7 +21,7 @@ DEVICE u64 rl_find_split(const rl_params *p, const rl_pass *pass, const rl_pair 
 }
 
 // With many tiles, finding all splits at once takes fewer reads, and no tile waits for its own.
-KERNEL(rl_split)
+KERNEL(rl_survey)
 {
     const rl_params *p = PARAMS;
     const rl_pass pass = rl_begin_pass(p);
@@ -81,7 +81,7 @@ DEVICE void rl_merge_tile(const rl_params *p, const rl_pass *pass, rl_shared *sh
     rl_put_tile(p, pass, shared, first, live);
 }
 
-KERNEL(rl_merge)
+KERNEL(rl_move)
 {
     const rl_params *p = PARAMS;
     const rl_pass pass = rl_begin_pass(p);

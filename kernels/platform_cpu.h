@@ -28,7 +28,12 @@ DEVICE u32 rl_blocks(void)
 
 DEVICE void rl_block_sync(void)
 {
-    rl_cpu->block_sync();
+    rl_cpu->block_sync(false);
+}
+
+DEVICE bool rl_block_any(bool vote)
+{
+    return rl_cpu->block_sync(vote);
 }
 
 DEVICE void rl_warp_sync(void)
@@ -50,6 +55,12 @@ DEVICE u32 rl_ballot(bool vote)
     return bits;
 }
 
+DEVICE u32 rl_lanes_agreeing(u32 word, u32 bit)
+{
+    const u32 lanes = rl_ballot(word & bit);
+    return word & bit ? lanes : ~lanes;
+}
+
 DEVICE u32 rl_popcount(u32 bits)
 {
     return (u32)__builtin_popcount(bits);
@@ -68,6 +79,11 @@ DEVICE u32 atomic_add_u32(u32 *word, u32 amount)
 DEVICE u64 atomic_add_u64(u64 *word, u64 amount)
 {
     return (*word += amount) - amount;
+}
+
+DEVICE void rl_atomic_max(u64 *word, u64 value)
+{
+    *word = max(*word, value);
 }
 
 DEVICE void rl_atomic_or(u32 *word, u32 bits)

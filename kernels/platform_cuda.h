@@ -32,6 +32,12 @@ DEVICE void rl_block_sync(void)
     __syncthreads();
 }
 
+// A barrier that also tells whether any thread voted.
+DEVICE bool rl_block_any(bool vote)
+{
+    return __syncthreads_or(vote);
+}
+
 DEVICE void rl_warp_sync(void)
 {
     __syncwarp();
@@ -45,6 +51,18 @@ DEVICE u32 rl_shuffle(u32 word, u32 lane)
 DEVICE u32 rl_ballot(bool vote)
 {
     return __ballot_sync(~0U, vote);
+}
+
+// The lanes whose `word` has this lane's value at the one `bit`. Left to itself, the compiler takes
+// two instructions more.
+DEVICE u32 rl_lanes_agreeing(u32 word, u32 bit)
+{
+    u32 lanes;
+    asm volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
+                 "vote.sync.ballot.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
+                 : "=r"(lanes)
+                 : "r"(word), "r"(bit));
+    return lanes;
 }
 
 #if __CUDA_ARCH__ >= 800
@@ -84,6 +102,11 @@ DEVICE u32 atomic_add_u32(u32 *word, u32 amount)
 DEVICE u64 atomic_add_u64(u64 *word, u64 amount)
 {
     return atomicAdd((unsigned long long *)word, amount);
+}
+
+DEVICE void rl_atomic_max(u64 *word, u64 value)
+{
+    atomicMax((unsigned long long *)word, value);
 }
 
 DEVICE void rl_atomic_or(u32 *word, u32 bits)

@@ -1,29 +1,9 @@
 // A sort as passes over sorted runs. The first makes runs of FIRST_RUN items, and each later one
-// merges FAN at a time. Items move between two buffers, of which one is the output if that is a
-// plain array. The live count decides how many passes are needed, and so which buffer the first
+// merges FAN at a time. The live count decides how many are needed, and so which buffer the first
 // fills.
 
 #define FAN (1U << FAN_BITS)
 #define FIRST_RUN (ITEMS_IN_TILES ? THREADS * (ITEMS | 1) : 1)
-
-typedef struct {
-    u64 outputs;   // Zero in a pass that is not needed.
-    u32 doublings; // Of the runs that it reads.
-    bool is_last;
-    const rl_key *keys;
-    rl_key *keys_to;
-    const rl_value *values;
-    rl_value *values_to;
-} rl_pass;
-
-DEVICE void *rl_buffer(const rl_params *p, u32 slot, bool is_raw, u32 array, u32 passes_left)
-{
-    if (passes_left % 2 == 1)
-        return p->head.scratch + p->head.scratch_offsets[array];
-    if (is_raw)
-        return p->head.data[slot];
-    return p->head.scratch + p->head.scratch_offsets[array + 1];
-}
 
 DEVICE rl_pass rl_pass_of(const rl_params *p, u64 n, u32 merged)
 {
@@ -31,15 +11,8 @@ DEVICE rl_pass rl_pass_of(const rl_params *p, u64 n, u32 merged)
     while ((u64)FIRST_RUN << FAN_BITS * merges < n)
         merges++;
     const u32 left = merges - merged;
-    const rl_pass pass = {
-        merged <= merges ? n : 0,
-        merged > 0 ? FAN_BITS * (merged - 1) : 0,
-        left == 0,
-        (const rl_key *)rl_buffer(p, RL_KEYS_OUT, KEYS_OUT_RAW, RL_SORT_KEYS, left + 1),
-        (rl_key *)rl_buffer(p, RL_KEYS_OUT, KEYS_OUT_RAW, RL_SORT_KEYS, left),
-        (const rl_value *)rl_buffer(p, RL_VALUES_OUT, VALUES_OUT_RAW, RL_SORT_VALUES, left + 1),
-        (rl_value *)rl_buffer(p, RL_VALUES_OUT, VALUES_OUT_RAW, RL_SORT_VALUES, left),
-    };
+    rl_pass pass = rl_pass_between(p, merged <= merges ? n : 0, left + 1, left, left == 0);
+    pass.doublings = merged > 0 ? FAN_BITS * (merged - 1) : 0;
     return pass;
 }
 
@@ -76,20 +49,51 @@ DEVICE void rl_stage_pair(const rl_params *p, const rl_pass *pass, bool second, 
         RL_STAGE(rl_value, value, pass->values + i);
 }
 
-DEVICE void rl_put_key(const rl_params *p, const rl_pass *pass, u64 i, IN(rl_key) x)
+#if ITEMS_IN_TILES
+KERNEL(rl_main)
 {
-    if (!KEYS_OUT_RAW && pass->is_last)
-        rl_store_keys_out(p, i, pass->outputs, x);
-    else
-        RL_COPY(rl_key, pass->keys_to[i], x);
-}
-
+    const rl_params *p = PARAMS;
+    rl_shared *shared = (rl_shared *)rl_shared_memory();
+    const u64 n = rl_begin(p);
+    const rl_pass pass = rl_pass_of(p, n, 0);
+    NO_UNROLL
+    for (u64 first = (u64)rl_block() * SPAN_TILE; first < n;
+         first += (u64)rl_blocks() * SPAN_TILE) {
+        const u32 live = rl_live(first, SPAN_TILE, n);
+        UNROLL
+        for (u32 k = 0; k < SPAN; k++) {
+            const u32 at = k * THREADS + rl_thread();
+            if (at >= live)
+                break;
+            RL_STAGE_INPUT(rl_key, keys, RL_KEYS, KEYS_RAW, first + at, n, &shared->keys[at]);
 #if HAS_VALUES
-DEVICE void rl_put_value(const rl_params *p, const rl_pass *pass, u64 i, IN(rl_value) x)
+            RL_STAGE_INPUT(rl_value, values, RL_VALUES, VALUES_RAW, first + at, n,
+                           &shared->values[at]);
+#endif
+        }
+        rl_finish_copies();
+        rl_block_sync();
+        rl_sort_tile(p, shared, live);
+        rl_block_sync();
+        rl_put_tile(p, &pass, shared, first, live);
+        rl_block_sync();
+    }
+}
+#else
+KERNEL(rl_main)
 {
-    if (!VALUES_OUT_RAW && pass->is_last)
-        rl_store_values_out(p, i, pass->outputs, x);
-    else
-        RL_COPY(rl_value, pass->values_to[i], x);
+    const rl_params *p = PARAMS;
+    const u64 n = rl_begin(p), threads = (u64)rl_blocks() * THREADS;
+    const rl_pass pass = rl_pass_of(p, n, 0);
+    for (u64 i = (u64)rl_block() * THREADS + rl_thread(); i < n; i += threads) {
+        rl_key key;
+        rl_load_keys(p, i, n, &key);
+        rl_put_key(p, &pass, i, key);
+#if HAS_VALUES
+        rl_value value;
+        rl_load_values(p, i, n, &value);
+        rl_put_value(p, &pass, i, value);
+#endif
+    }
 }
 #endif

@@ -7,24 +7,6 @@ typedef u32 rl_offset;
 #else
 typedef u64 rl_offset;
 #define AT_ONCE 1
-
-// Without tiles, the first pass only makes runs of one item.
-KERNEL(rl_main)
-{
-    const rl_params *p = PARAMS;
-    const u64 n = rl_begin(p), threads = (u64)rl_blocks() * THREADS;
-    const rl_pass pass = rl_pass_of(p, n, 0);
-    for (u64 i = (u64)rl_block() * THREADS + rl_thread(); i < n; i += threads) {
-        rl_key key;
-        rl_load_keys(p, i, n, &key);
-        rl_put_key(p, &pass, i, key);
-#if HAS_VALUES
-        rl_value value;
-        rl_load_values(p, i, n, &value);
-        rl_put_value(p, &pass, i, value);
-#endif
-    }
-}
 #endif
 
 // How many of the group's `size` keys go ahead of the one at `mine`.
@@ -56,7 +38,7 @@ DEVICE rl_offset rl_rank_in_group(const rl_params *p, const rl_key *keys, rl_off
     return rank;
 }
 
-KERNEL(rl_merge)
+KERNEL(rl_move)
 {
     const rl_params *p = PARAMS;
     const rl_pass pass = rl_begin_pass(p);

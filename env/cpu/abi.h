@@ -5,7 +5,7 @@
 typedef struct {
     uint32_t thread, block, blocks;
     void *shared;
-    void (*block_sync)(void);
+    bool (*block_sync)(bool vote); // Gives whether any thread voted.
     // Waits for the whole warp, and gives each lane's word. They last until the next call.
     const uint32_t *(*exchange)(uint32_t word);
     void (*pause)(void);

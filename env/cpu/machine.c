@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     bool running;
+    bool voting, voted; // At this barrier, and at the one before.
     uint32_t index;
     unsigned slowness; // It gets one in 2^slowness of its turns.
     uint32_t syncing, ended;
@@ -93,12 +94,15 @@ static const uint32_t *exchange(uint32_t word)
     return words;
 }
 
-static void block_sync(void)
+static bool block_sync(bool vote)
 {
     block *self = machine.block;
     const uint32_t threads = machine.launch->kernel->threads;
     stop_in(&running_warp()->syncing);
+    self->voting |= vote;
     if (++self->syncing == threads) {
+        self->voted = self->voting;
+        self->voting = false;
         self->syncing = 0;
         for (uint32_t w = 0; w < threads / LANES; w++) {
             self->warps[w].syncing = 0;
@@ -106,6 +110,7 @@ static void block_sync(void)
         }
     }
     pause_thread();
+    return self->voted;
 }
 
 // A fiber serves one thread after another.
@@ -125,6 +130,7 @@ static void start_block(block *self, uint32_t index)
 {
     const rill_kernel *kernel = machine.launch->kernel;
     self->running = true;
+    self->voting = false;
     self->index = index;
     self->slowness = random_below(4) == 0 ? random_below(4) : 0;
     self->syncing = self->ended = 0;

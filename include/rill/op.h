@@ -101,8 +101,8 @@ typedef struct rill_plan_info {
     char text[1024];      // The plan in words, a line for each kernel.
 } rill_plan_info;
 
-// What launching with `args` would do. Only the counts, and whether the live counts and `total_out`
-// are set, matter. Scratch that is enough for one count is enough for any smaller one.
+// What launching with `args` would do. Only the counts, `bits`, and whether the live counts and
+// `total_out` are set, matter. Scratch that is enough for one count is enough for any smaller one.
 RILL_API rill_status rill_op_plan(const rill_op *op, const rill_args *args, rill_plan_info *out,
                                   rill_error *err);
 

@@ -1,5 +1,5 @@
 // Plans merges: by tiles along the merge path, or by rank.
-#include "src/plan/merge.h"
+#include "src/plan/sort.h"
 
 // Up to this many waves of blocks, finding a tile's own splits is quicker than another launch.
 enum {
@@ -24,8 +24,8 @@ bool rill_fit_merge_tiles(const rill_shape *shape, rill_variant *variant)
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
     const uint64_t words = rill_divide_up(shape->key.size, 4) + (shape->value.size > 0);
     variant->registers = (uint32_t)rill_min(24 + (span + 3) * words, 255);
-    variant->kernels[RILL_SPLIT_KERNEL] = RILL_PLAIN_KERNEL;
-    variant->kernels[RILL_MERGE_KERNEL] = RILL_TILE_KERNEL;
+    variant->kernels[RILL_SURVEY_KERNEL] = RILL_PLAIN_KERNEL;
+    variant->kernels[RILL_MOVE_KERNEL] = RILL_TILE_KERNEL;
     return shape->key.size <= RILL_MAX_MERGED_BYTES && shape->value.size <= RILL_MAX_MERGED_BYTES;
 }
 
@@ -33,12 +33,12 @@ void rill_plan_merge_passes(const rill_request *request, uint32_t passes, uint32
                             rill_plan *plan)
 {
     const uint64_t tiles = rill_divide_up(request->count, rill_merge_tile(plan->variant));
-    plan->launches[RILL_MERGE_KERNEL] =
+    plan->launches[RILL_MOVE_KERNEL] =
         (rill_launches){ rill_live_grid(plan, request, tiles, resident), passes };
     plan->head.scratch_offsets[RL_SPLITS] = plan->scratch_bytes;
     plan->head.has_splits = tiles > (uint64_t)WAVES_WITHOUT_SPLITS * resident;
     if (plan->head.has_splits)
-        plan->launches[RILL_SPLIT_KERNEL] = (rill_launches){
+        plan->launches[RILL_SURVEY_KERNEL] = (rill_launches){
             rill_grid(plan, rill_divide_up(tiles + 1, plan->variant->threads), resident), passes
         };
     // The second term keeps scratch from shrinking where a larger count takes larger tiles.

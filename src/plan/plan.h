@@ -16,12 +16,13 @@ enum {
     RILL_WARP_SIZE = 32
 };
 
-// All uploads run first. The others then take turns in this order, each as often as it repeats.
+// Launched in this order, each as often as it repeats, but surveys and moves take turns.
 typedef enum {
     RILL_UPLOAD_KERNEL,
     RILL_MAIN_KERNEL,
-    RILL_SPLIT_KERNEL,
-    RILL_MERGE_KERNEL,
+    RILL_SURVEY_KERNEL,
+    RILL_MOVE_KERNEL,
+    RILL_FINISH_KERNEL,
     RILL_KERNELS
 } rill_kernel_id;
 
@@ -40,7 +41,7 @@ typedef struct {
     uint64_t max_count; // The largest that it serves.
     uint32_t threads, items, vector;
     rill_kernel_kind kernels[RILL_KERNELS];
-    uint32_t fan_bits;          // Of the look-back tree, or of a sort's merges.
+    uint32_t fan_bits;          // Of the look-back tree, or of a sort's merges or digits.
     uint32_t row_bytes, listed; // Of the prefix engine.
     bool streams, defers;       // The same.
     uint32_t shared_bytes;
@@ -50,6 +51,7 @@ typedef struct {
 
 typedef struct {
     uint64_t count; // Of the items that the work is divided by.
+    uint32_t bits;  // That a sort compares.
     bool has_live_count, has_total;
 } rill_request;
 

@@ -145,8 +145,8 @@ rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *ti
     }
     if (forces_tiles || !tiles->levels)
         return rill_refuse(err,
-                           "options.policy asks for tiles that are too large for %s or for these "
-                           "items, expected smaller ones or RILL_LEVELS",
+                           "options.policy asks for tiles that outgrow the shared memory or the "
+                           "registers of %s, expected smaller ones or RILL_LEVELS",
                            facts->name);
     choose_levels(shape, tiles->levels, override, facts, variants);
     *count = 1;

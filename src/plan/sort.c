@@ -1,24 +1,32 @@
-// Plans sorts: sorted tiles, then passes that merge them by rank or along the merge path.
-#include "src/plan/merge.h"
+// Plans sorts: sorted tiles, then passes that merge them by rank or along the merge path. Large
+// sorts by key value go by radix instead.
+#include "src/plan/sort.h"
 
 enum {
     RANKED_FAN_BITS = 4,
+    MOST_RADIX_BYTES = 16,
     MOST_RANKED = 1 << 17, // Above this, the extra comparisons cost more than the launches saved.
 };
 
+static bool by_radix(const rill_shape *shape, const rill_variant *variant)
+{
+    return shape->key_bits > 0 && variant->max_count > MOST_RANKED &&
+           variant->kernels[RILL_MOVE_KERNEL] == RILL_TILE_KERNEL &&
+           shape->key.size <= MOST_RADIX_BYTES && shape->value.size <= MOST_RADIX_BYTES;
+}
+
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
-    (void)shape;
     rungs[0] = (rill_rung){ MOST_RANKED, 256, 4, 64, -1 };
-    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 128, -1 };
+    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, shape->key_bits > 0 ? 192 : 128, -1 };
 }
 
 static void merge_by_rank(rill_variant *variant)
 {
     variant->fan_bits = RANKED_FAN_BITS;
     variant->registers = (uint32_t)rill_max(variant->registers, 128);
-    variant->kernels[RILL_SPLIT_KERNEL] = RILL_NO_KERNEL;
-    variant->kernels[RILL_MERGE_KERNEL] = RILL_PLAIN_KERNEL;
+    variant->kernels[RILL_SURVEY_KERNEL] = RILL_NO_KERNEL;
+    variant->kernels[RILL_MOVE_KERNEL] = RILL_PLAIN_KERNEL;
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)
@@ -27,6 +35,8 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     variant->fan_bits = 1;
     if (variant->max_count <= MOST_RANKED)
         merge_by_rank(variant);
+    else if (by_radix(shape, variant))
+        rill_fit_radix(shape, variant);
     return fits;
 }
 
@@ -39,13 +49,16 @@ static bool fit_without_tiles(const rill_shape *shape, rill_variant *variant)
 static void list_files(const rill_variant *variant, const rill_shape *shape,
                        rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
-    (void)shape;
-    const bool tiles = variant->policy.algorithm == RILL_TILES, ranks = variant->fan_bits > 1;
+    const bool tiles = variant->policy.algorithm == RILL_TILES, radix = by_radix(shape, variant);
+    const bool paths = variant->fan_bits == 1;
     const rill_kernel_file all[] = {
-        { &rill_text_warp, true },        { &rill_text_order, true },
-        { &rill_text_sort_passes, true }, { &rill_text_span, tiles },
-        { &rill_text_sort_tiles, tiles }, { &rill_text_merge_path, !ranks },
-        { &rill_text_sort_ranks, ranks },
+        { &rill_text_warp, true },         { &rill_text_order, true },
+        { &rill_text_sort_buffers, true }, { &rill_text_span, tiles },
+        { &rill_text_sort_tile, tiles },   { &rill_text_sort_passes, !radix },
+        { &rill_text_merge_path, paths },  { &rill_text_sort_ranks, !radix && !paths },
+        { &rill_text_radix_state, radix }, { &rill_text_radix_levels, radix },
+        { &rill_text_radix_count, radix }, { &rill_text_radix_buckets, radix },
+        { &rill_text_radix_move, radix },  { &rill_text_radix_finish, radix },
     };
     memcpy(files, all, sizeof all);
 }
@@ -71,14 +84,16 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     out->launches[RILL_MAIN_KERNEL] =
         (rill_launches){ has_tiles ? rill_live_grid(out, request, runs, resident) : item_blocks,
                          1 };
-    if (runs <= 1)
+    if (runs <= 1 && !by_radix(shape, variant))
         return;
 
     const uint32_t passes = rill_log2(runs - 1) / variant->fan_bits + 1;
     add_buffers(shape, RL_KEYS_OUT, RL_SORT_KEYS, request->count * shape->key.size, out);
     add_buffers(shape, RL_VALUES_OUT, RL_SORT_VALUES, request->count * shape->value.size, out);
-    if (variant->fan_bits > 1)
-        out->launches[RILL_MERGE_KERNEL] = (rill_launches){ item_blocks, passes };
+    if (by_radix(shape, variant))
+        rill_plan_radix(shape, request, resident, out);
+    else if (variant->fan_bits > 1)
+        out->launches[RILL_MOVE_KERNEL] = (rill_launches){ item_blocks, passes };
     else
         rill_plan_merge_passes(request, passes, resident, out);
 }

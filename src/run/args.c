@@ -172,8 +172,9 @@ static void fill_header(const rill_shape *shape, const rill_args *args, rl_heade
     head->total_out = shape->is.finds_index ? args->index_out : args->total_out;
     head->overflow = args->overflow;
     head->has_initial = args->initial != NULL;
-    head->bit_mask =
-        args->bits ? bits_below(args->bits->end) & ~bits_below(args->bits->first) : UINT64_MAX;
+    const rill_bit_range bits = args->bits ? *args->bits : (rill_bit_range){ 0, shape->key_bits };
+    head->bit_mask = bits_below(bits.end) & ~bits_below(bits.first);
+    head->first_bit = (uint8_t)(head->bit_mask ? bits.first : 0);
 }
 
 rill_status rill_bind_args(const rill_shape *shape, const rill_args *args, rl_header *head,

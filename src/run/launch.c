@@ -175,7 +175,9 @@ static rill_status run(launch *self, const rill_args *args, rill_error *err)
     if (status == RILL_OK)
         status = queue_kernels(self, RILL_UPLOAD_KERNEL, RILL_MAIN_KERNEL, err);
     if (status == RILL_OK)
-        status = queue_kernels(self, RILL_MAIN_KERNEL, RILL_KERNELS, err);
+        status = queue_kernels(self, RILL_MAIN_KERNEL, RILL_FINISH_KERNEL, err);
+    if (status == RILL_OK)
+        status = queue_kernels(self, RILL_FINISH_KERNEL, RILL_KERNELS, err);
 
     if (status == RILL_OK && self->held.scratch)
         rill_offer_scratch(context, self->held.scratch);

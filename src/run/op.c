@@ -40,7 +40,10 @@ static rill_status assemble(const rill_program *program, const rill_context *con
     *op = (rill_op){ .context = *context, .program = *program, .lock = PTHREAD_MUTEX_INITIALIZER };
     memset(op->tail, 0, program->shape.tail.layout.size);
     for (uint32_t k = 0; k < program->variant_count; k++) {
-        const uint32_t measured = program->modules[k]->kernels[RILL_MAIN_KERNEL].resident_blocks;
+        const rill_kernel *kernels = program->modules[k]->kernels;
+        const uint32_t measured =
+            kernels[kernels[RILL_MOVE_KERNEL].name ? RILL_MOVE_KERNEL : RILL_MAIN_KERNEL]
+                .resident_blocks;
         if (measured > 0)
             op->program.variants[k].resident_blocks = measured;
         program->modules[k]->users++;
@@ -147,6 +150,13 @@ rill_determinism rill_op_determinism(const rill_op *op)
     return op ? op->program.shape.determinism : RILL_NOT_GUARANTEED;
 }
 
+// A range that is out of bounds is refused later.
+static uint32_t bit_count(const rill_shape *shape, const rill_args *args)
+{
+    return (uint32_t)rill_min(args->bits ? args->bits->end - args->bits->first : UINT32_MAX,
+                              shape->key_bits);
+}
+
 rill_status rill_plan_launch(const rill_op *op, const rill_args *args, rill_plan *plan,
                              rill_error *err)
 {
@@ -168,7 +178,8 @@ rill_status rill_plan_launch(const rill_op *op, const rill_args *args, rill_plan
         return rill_fail(err, RILL_LIMIT_EXCEEDED,
                          "count is %" PRIu64 ", and the %s type holds at most %" PRIu64,
                          args->count, shape->length_field, shape->max_length);
-    const rill_request request = { count, args->live_count || args->other_live_count,
+    const rill_request request = { count, bit_count(shape, args),
+                                   args->live_count || args->other_live_count,
                                    args->total_out != NULL };
     rill_make_plan(shape, op->program.variants, &op->context.facts, &request, plan);
     return RILL_OK;

@@ -1,4 +1,4 @@
-// A sort's first pass: each block sorts a tile in shared memory.
+// A block sorts a tile in shared memory, by merging.
 
 // Swaps only neighbours that are out of order, which keeps equal keys as they were.
 DEVICE void rl_sort_span(const rl_params *p, const rl_shared *shared, u32 live, rl_span *span)
@@ -49,35 +49,5 @@ DEVICE void rl_sort_tile(const rl_params *p, rl_shared *shared, u32 live)
 #endif
         rl_sync_threads(threads);
         rl_write_span(shared, &span);
-    }
-}
-
-KERNEL(rl_main)
-{
-    const rl_params *p = PARAMS;
-    rl_shared *shared = (rl_shared *)rl_shared_memory();
-    const u64 n = rl_begin(p);
-    const rl_pass pass = rl_pass_of(p, n, 0);
-    NO_UNROLL
-    for (u64 first = (u64)rl_block() * SPAN_TILE; first < n;
-         first += (u64)rl_blocks() * SPAN_TILE) {
-        const u32 live = rl_live(first, SPAN_TILE, n);
-        UNROLL
-        for (u32 k = 0; k < SPAN; k++) {
-            const u32 at = k * THREADS + rl_thread();
-            if (at >= live)
-                break;
-            RL_STAGE_INPUT(rl_key, keys, RL_KEYS, KEYS_RAW, first + at, n, &shared->keys[at]);
-#if HAS_VALUES
-            RL_STAGE_INPUT(rl_value, values, RL_VALUES, VALUES_RAW, first + at, n,
-                           &shared->values[at]);
-#endif
-        }
-        rl_finish_copies();
-        rl_block_sync();
-        rl_sort_tile(p, shared, live);
-        rl_block_sync();
-        rl_put_tile(p, &pass, shared, first, live);
-        rl_block_sync();
     }
 }

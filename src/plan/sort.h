@@ -1,6 +1,6 @@
 // What the planners of sort and merge share.
-#ifndef RILL_SRC_PLAN_MERGE_H
-#define RILL_SRC_PLAN_MERGE_H
+#ifndef RILL_SRC_PLAN_SORT_H
+#define RILL_SRC_PLAN_SORT_H
 
 #include "src/plan/plan.h"
 
@@ -15,5 +15,10 @@ uint64_t rill_merge_tile(const rill_variant *variant);
 bool rill_fit_merge_tiles(const rill_shape *shape, rill_variant *variant);
 void rill_plan_merge_passes(const rill_request *request, uint32_t passes, uint32_t resident,
                             rill_plan *plan);
+
+// These add to what sorts of either kind need.
+void rill_fit_radix(const rill_shape *shape, rill_variant *variant);
+void rill_plan_radix(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                     rill_plan *out);
 
 #endif

@@ -78,7 +78,7 @@ DEVICE void rl_merge_tile(const rl_params *p, const rl_pass *pass, rl_shared *sh
     rl_block_sync();
     rl_write_span(shared, &span);
     rl_block_sync();
-    rl_put_tile(p, pass, shared, first, live);
+    RL_PUT_TILE(p, pass, shared, RL_MERGED_KEY, first, live)
 }
 
 KERNEL(rl_move)

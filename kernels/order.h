@@ -34,6 +34,8 @@ DEVICE bool rl_before(const rl_params *p, IN(rl_key) a, IN(rl_key) b)
 // Whether `key` counts among those ahead of `x`, which ties do if `upper`.
 DEVICE bool rl_is_ahead(const rl_params *p, IN(rl_key) key, IN(rl_key) x, bool upper)
 {
+    if (HAS_BIT_RANGE) // Two comparisons of bits cost less than choosing the operands.
+        return rl_before(p, key, x) | (upper & !rl_before(p, x, key));
     return rl_before(p, upper ? x : key, upper ? key : x) != upper;
 }
 
@@ -50,27 +52,3 @@ DEVICE bool rl_is_ahead(const rl_params *p, IN(rl_key) key, IN(rl_key) x, bool u
         high = min(high, low + stride - 1);                                                        \
     }
 // NOLINTEND(bugprone-macro-parentheses)
-
-// Starts a copy from global to shared memory, which rl_finish_copies() and a barrier complete.
-DEVICE void rl_stage_item(void *shared, const void *global, u32 size, u32 alignment)
-{
-    const u32 unit = min(alignment, 16U);
-    if (unit < 4) {
-        memcpy(shared, global, size);
-        return;
-    }
-    UNROLL
-    for (u32 at = 0; at < size; at += unit)
-        rl_start_copy((u8 *)shared + at, (const u8 *)global + at, unit);
-}
-#define RL_STAGE(type, to, from) rl_stage_item(to, from, sizeof(type), _Alignof(type))
-
-// Stages item `i` of an input.
-#define RL_STAGE_INPUT(type, name, slot, is_raw, i, n, to)                                         \
-    ((is_raw) ? RL_STAGE(type, to, (const type *)p->head.data[slot] + (i))                         \
-              : rl_load_##name(p, i, n, to))
-
-// Two neighbouring sorted runs, and where their merge starts.
-typedef struct {
-    u64 first[2], size[2], out;
-} rl_pair;

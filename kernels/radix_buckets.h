@@ -20,15 +20,15 @@ DEVICE u64 rl_count_over(const rl_params *p, u32 level, u32 first, u32 end)
 }
 
 // Items that need no more sorting are left where they are if that is the output.
-DEVICE void rl_add_jobs(const rl_params *p, u32 level, u64 first, u64 size, u64 low, u64 high,
+DEVICE void rl_add_jobs(const rl_params *p, u32 level, u64 first, u64 size, bool is_sorted,
                         u64 chunk_items)
 {
-    if (low == high && level % 2 == 0 && KEYS_OUT_RAW && (VALUES_OUT_RAW || !HAS_VALUES))
+    if (is_sorted && level % 2 == 0 && KEYS_OUT_RAW && (VALUES_OUT_RAW || !HAS_VALUES))
         return;
     u32 index = atomic_add_u32(
         &CONTROL->jobs, size <= chunk_items ? 1 : (u32)((size + chunk_items - 1) / chunk_items));
     for (u64 done = 0; done < size; done += chunk_items) {
-        const rl_job job = { first + done, low, high, (u32)min(size - done, chunk_items), level };
+        const rl_job job = { first + done, (u32)min(size - done, chunk_items), (u8)level, is_sorted };
         RL_ARRAY(rl_job, RL_RADIX_JOBS)[index++] = job;
     }
 }
@@ -54,7 +54,7 @@ DEVICE void rl_dispatch_bucket(const rl_params *p, u32 level, const rl_segment *
     if (size > SPAN_TILE && low < high)
         rl_add_segment(p, level + 1, first, size, low, high, chunk_items);
     else
-        rl_add_jobs(p, level + 1, first, size, low, high, chunk_items);
+        rl_add_jobs(p, level + 1, first, size, low == high, chunk_items);
 }
 
 // Gives the thread of each digit the place of the chunk's first item with that digit. All threads

@@ -4,27 +4,11 @@
 
 typedef struct {
     u32 counts[RADIX];
-    u64 greatest[WARPS], least_inverted[WARPS];
+    rl_digit_shared digits;
     u32 next;
 } rl_count_shared;
 _Static_assert(sizeof(rl_count_shared) <= SHARED_BYTES,
                "the planner reserves enough shared memory");
-
-// Leaves the block's extremes in warp 0. All threads call.
-DEVICE void rl_join_extremes(rl_count_shared *shared, rl_key_bits *least, rl_key_bits *greatest)
-{
-    *greatest = rl_warp_greatest(*greatest);
-    *least = ~rl_warp_greatest(~*least);
-    if (rl_lane() == 0) {
-        shared->greatest[rl_warp()] = *greatest;
-        shared->least_inverted[rl_warp()] = ~*least;
-    }
-    rl_block_sync();
-    if (rl_uniform_warp() == 0) {
-        *greatest = rl_warp_greatest((rl_key_bits)shared->greatest[rl_lane() % WARPS]);
-        *least = ~rl_warp_greatest((rl_key_bits)shared->least_inverted[rl_lane() % WARPS]);
-    }
-}
 
 // All blocks call.
 DEVICE void rl_clear_group_counts(const rl_params *p, u32 level, u64 chunks)
@@ -51,7 +35,7 @@ KERNEL(rl_main)
     for (u32 k = rl_thread(); k < sizeof *CONTROL / sizeof(u32); k += THREADS)
         ((u32 *)CONTROL)[k] = 0;
     rl_clear_group_counts(p, 0, min(tiles, (u64)RL_CHUNK_TARGET));
-    rl_join_extremes((rl_count_shared *)rl_shared_memory(), &least, &greatest);
+    rl_join_extremes(&((rl_count_shared *)rl_shared_memory())->digits, &least, &greatest);
     if (rl_thread() == 0 && n > 0) {
         const u64 chunk_items = (tiles + RL_CHUNK_TARGET - 1) / RL_CHUNK_TARGET * SPAN_TILE;
         CONTROL->chunk_items = chunk_items;
@@ -77,7 +61,7 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_count_shared *shared, u32 leve
         rl_read_keys(p, rl_level_keys(p, &pass, level), first, live, n, keys);
         UNROLL
         for (u32 k = 0; k < SPAN; k++) {
-            if (rl_striped(k) >= live)
+            if (k >= rl_striped_live(live))
                 break;
             const rl_key_bits bits = rl_sort_bits(p, keys[k]);
             least = min(least, bits);
@@ -86,7 +70,7 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_count_shared *shared, u32 leve
         }
     }
 
-    rl_join_extremes(shared, &least, &greatest);
+    rl_join_extremes(&shared->digits, &least, &greatest);
     if (rl_thread() == 0) {
         rl_atomic_max(&range.segment->greatest, greatest);
         rl_atomic_max(&range.segment->least_inverted, ~(u64)least);

@@ -1,27 +1,11 @@
 // What all launches of a radix sort share: digits, buffers and the lists in scratch.
 
-#define RADIX (1U << FAN_BITS)
 #define RL_ARRAY(type, array) ((type *)(p->head.scratch + p->head.scratch_offsets[array]))
 #define RL_HALF(type, array, level)                                                                \
     ((type *)((u8 *)RL_ARRAY(type, array) +                                                        \
               (level) % 2 *                                                                        \
                   (p->head.scratch_offsets[(array) + 1] - p->head.scratch_offsets[array]) / 2))
 #define CONTROL RL_ARRAY(rl_radix_control, RL_RADIX_CONTROL)
-
-// The bits that the launch sorts by, as a number that ascends.
-DEVICE rl_key_bits rl_sort_bits(const rl_params *p, IN(rl_key) x)
-{
-    const rl_key_bits bits = rl_bits(p, x);
-    return ((DESCENDING ? ~bits : bits) & (rl_key_bits)p->head.bit_mask) >> p->head.first_bit;
-}
-
-// The shift that leaves at most `bits` bits of any number up to `range`.
-DEVICE u32 rl_shift_for(u64 range, u32 bits)
-{
-    const u32 high = (u32)(range >> 32);
-    const u32 width = high ? 33 + rl_highest_bit(high) : 1 + rl_highest_bit((u32)range | 1);
-    return max(width, bits) - bits;
-}
 
 DEVICE u32 rl_digit(const rl_segment *segment, rl_key_bits bits)
 {
@@ -50,12 +34,6 @@ DEVICE const rl_value *rl_level_values(const rl_params *p, const rl_pass *pass, 
                         : (const rl_value *)0;
 }
 
-// Item k of a thread. A warp's items are neighbours, and rise with k and then with the lane.
-DEVICE u32 rl_striped(u32 k)
-{
-    return rl_warp() * WARP_SIZE * SPAN + rl_lane() + k * WARP_SIZE;
-}
-
 // Defines rl_read_keys() or rl_read_values(). With no `array` they read the input's view.
 // NOLINTBEGIN(bugprone-macro-parentheses): types cannot take them.
 #define RL_DEFINE_READ(name, type, is_raw)                                                         \
@@ -67,13 +45,13 @@ DEVICE u32 rl_striped(u32 k)
         if ((is_raw) || array) {                                                                   \
             UNROLL                                                                                 \
             for (u32 k = 0; k < SPAN; k++)                                                         \
-                if (rl_striped(k) < live)                                                          \
+                if (k < rl_striped_live(live))                                                          \
                     items[k] = array[mine + (u64)k * WARP_SIZE];                                   \
             return;                                                                                \
         }                                                                                          \
         UNROLL                                                                                     \
         for (u32 k = 0; k < SPAN; k++)                                                             \
-            if (rl_striped(k) < live)                                                              \
+            if (k < rl_striped_live(live))                                                              \
                 rl_load_##name(p, mine + (u64)k * WARP_SIZE, n, &items[k]);                        \
     }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -91,29 +69,6 @@ DEVICE void rl_prefetch_range(const void *array, u32 size, u64 first, u32 count)
     }
 }
 
-DEVICE rl_key_bits rl_warp_greatest(rl_key_bits x)
-{
-    UNROLL
-    for (u32 distance = 1; distance < WARP_SIZE; distance *= 2) {
-        u64 other = rl_shuffle((u32)x, rl_lane() ^ distance);
-        if (sizeof x > sizeof(u32))
-            other |= (u64)rl_shuffle((u32)((u64)x >> 32), rl_lane() ^ distance) << 32;
-        x = max(x, (rl_key_bits)other);
-    }
-    return x;
-}
-
-// The sum of `x` over the threads before this one. All threads call, and `sums` is free again after
-// the next barrier.
-DEVICE u32 rl_block_sum_before(u32 x, u32 sums[WARPS])
-{
-    const u32 inclusive = rl_warp_inclusive_sum(x);
-    if (rl_lane() == WARP_SIZE - 1)
-        sums[rl_warp()] = inclusive;
-    rl_block_sync();
-    return inclusive - x + rl_warp_sum(rl_lane() < rl_warp() ? sums[rl_lane()] : 0);
-}
-
 DEVICE void rl_add_segment(const rl_params *p, u32 level, u64 first, u64 size, u64 low, u64 high,
                            u64 chunk_items)
 {
@@ -122,7 +77,7 @@ DEVICE void rl_add_segment(const rl_params *p, u32 level, u64 first, u64 size, u
     const rl_segment segment = { first,
                                  size,
                                  low,
-                                 rl_shift_for(high - low, FAN_BITS),
+                                 rl_shift_for(rl_width_of(high - low), DIGIT_BITS),
                                  atomic_add_u32(&CONTROL->chunks[level], chunks),
                                  0,
                                  0 };

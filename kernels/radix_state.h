@@ -38,11 +38,12 @@ typedef struct {
     uint64_t greatest, least_inverted; // Found while counting.
 } rl_segment;
 
-// Items whose bits lie from `low` to `high`. There are more than a tile only if those are equal.
+// Items for one block to finish. There are more than a tile only if they are sorted already.
 typedef struct {
-    uint64_t first, low, high;
+    uint64_t first;
     uint32_t size;
-    uint32_t level; // That would have read them next.
+    uint8_t level; // That would have read them next.
+    bool is_sorted;
 } rl_job;
 
 #endif

@@ -33,6 +33,14 @@ DEVICE rl_pass rl_pass_between(const rl_params *p, u64 n, u32 from, u32 to, bool
     return pass;
 }
 
+DEVICE void rl_stage_pair(const rl_params *p, const rl_pass *pass, bool second, u64 i, rl_key *key,
+                          rl_value *value)
+{
+    RL_STAGE(rl_key, key, pass->keys + i);
+    if (HAS_VALUES)
+        RL_STAGE(rl_value, value, pass->values + i);
+}
+
 DEVICE void rl_put_key(const rl_params *p, const rl_pass *pass, u64 i, IN(rl_key) x)
 {
     if (!KEYS_OUT_RAW && pass->is_last)

@@ -3,7 +3,7 @@
 // fills.
 
 #define FAN (1U << FAN_BITS)
-#define FIRST_RUN (ITEMS_IN_TILES ? THREADS * (ITEMS | 1) : 1)
+#define FIRST_RUN (ITEMS_IN_TILES ? SPAN_TILE : 1)
 
 DEVICE rl_pass rl_pass_of(const rl_params *p, u64 n, u32 merged)
 {
@@ -41,43 +41,15 @@ DEVICE void rl_get_key(const rl_params *p, const rl_pass *pass, bool second, u64
     *x = pass->keys[i];
 }
 
-DEVICE void rl_stage_pair(const rl_params *p, const rl_pass *pass, bool second, u64 i, rl_key *key,
-                          rl_value *value)
-{
-    RL_STAGE(rl_key, key, pass->keys + i);
-    if (HAS_VALUES)
-        RL_STAGE(rl_value, value, pass->values + i);
-}
-
 #if ITEMS_IN_TILES
 KERNEL(rl_main)
 {
     const rl_params *p = PARAMS;
-    rl_shared *shared = (rl_shared *)rl_shared_memory();
     const u64 n = rl_begin(p);
     const rl_pass pass = rl_pass_of(p, n, 0);
     NO_UNROLL
-    for (u64 first = (u64)rl_block() * SPAN_TILE; first < n;
-         first += (u64)rl_blocks() * SPAN_TILE) {
-        const u32 live = rl_live(first, SPAN_TILE, n);
-        UNROLL
-        for (u32 k = 0; k < SPAN; k++) {
-            const u32 at = k * THREADS + rl_thread();
-            if (at >= live)
-                break;
-            RL_STAGE_INPUT(rl_key, keys, RL_KEYS, KEYS_RAW, first + at, n, &shared->keys[at]);
-#if HAS_VALUES
-            RL_STAGE_INPUT(rl_value, values, RL_VALUES, VALUES_RAW, first + at, n,
-                           &shared->values[at]);
-#endif
-        }
-        rl_finish_copies();
-        rl_block_sync();
-        rl_sort_tile(p, shared, live);
-        rl_block_sync();
-        rl_put_tile(p, &pass, shared, first, live);
-        rl_block_sync();
-    }
+    for (u64 first = (u64)rl_block() * SPAN_TILE; first < n; first += (u64)rl_blocks() * SPAN_TILE)
+        rl_sort_into(p, &pass, true, first, rl_live(first, SPAN_TILE, n));
 }
 #else
 KERNEL(rl_main)

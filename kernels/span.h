@@ -1,11 +1,6 @@
-// Merging within a tile in shared memory. Each thread makes a span of neighbouring outputs. Its
-// length is odd, so that threads' accesses fall in different banks.
+// Merging within a tile in shared memory. Each thread makes a span of neighbouring outputs.
 
-#define SPAN (ITEMS | 1)
-#define SPAN_TILE (THREADS * SPAN)
-
-// Values stay where they were loaded, and each key's origin says where that is. A thread at the end
-// of its runs reads on past them, and uses none of that.
+// A thread at the end of its runs reads on past them, and uses none of that.
 typedef struct {
     rl_key keys[SPAN_TILE + SPAN + 1];
 #if HAS_VALUES
@@ -16,11 +11,7 @@ typedef struct {
 } rl_shared;
 _Static_assert(sizeof(rl_shared) <= SHARED_BYTES, "the planner reserves enough shared memory");
 
-#if HAS_VALUES
-#define RL_STAGED_VALUE(shared, at) (&(shared)->values[at])
-#else
-#define RL_STAGED_VALUE(shared, at) ((rl_value *)0)
-#endif
+#define RL_MERGED_KEY(shared, at) ((shared)->keys[at])
 
 typedef struct {
     rl_key keys[SPAN];
@@ -63,22 +54,6 @@ DEVICE void rl_write_span(rl_shared *shared, const rl_span *span)
         shared->keys[rl_thread() * SPAN + k] = span->keys[k];
 #if HAS_VALUES
         shared->origins[rl_thread() * SPAN + k] = (u16)span->origins[k];
-#endif
-    }
-}
-
-DEVICE void rl_put_tile(const rl_params *p, const rl_pass *pass, const rl_shared *shared, u64 first,
-                        u32 live)
-{
-    const u64 mine = first + rl_thread();
-    UNROLL
-    for (u32 k = 0; k < SPAN; k++) {
-        const u32 at = k * THREADS + rl_thread();
-        if (at >= live)
-            break;
-        rl_put_key(p, pass, mine + (u64)k * THREADS, shared->keys[at]);
-#if HAS_VALUES
-        rl_put_value(p, pass, mine + (u64)k * THREADS, shared->values[shared->origins[at]]);
 #endif
     }
 }

@@ -38,6 +38,20 @@ DEVICE u32 rl_warp_sum(u32 x)
 #endif
 }
 
+DEVICE u32 rl_warp_max(u32 x)
+{
+#ifdef NATIVE_WARP_MAX
+    return NATIVE_WARP_MAX(x);
+#else
+    UNROLL
+    for (u32 distance = 1; distance < WARP_SIZE; distance *= 2) {
+        const u32 other = rl_shuffle(x, rl_lane() ^ distance);
+        x = max(x, other);
+    }
+    return x;
+#endif
+}
+
 // For values below 2^40.
 DEVICE u64 rl_warp_sum_wide(u64 x)
 {

@@ -41,7 +41,7 @@ typedef struct {
     uint64_t max_count; // The largest that it serves.
     uint32_t threads, items, vector;
     rill_kernel_kind kernels[RILL_KERNELS];
-    uint32_t fan_bits;          // Of the look-back tree, or of a sort's merges or digits.
+    uint32_t fan_bits;          // Of the look-back tree, or of a sort's merges.
     uint32_t row_bytes, listed; // Of the prefix engine.
     bool streams, defers;       // The same.
     uint32_t shared_bytes;

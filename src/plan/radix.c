@@ -4,63 +4,45 @@
 #include "kernels/radix_state.h"
 #include <stdlib.h> //EXP
 
-// These follow the kernels' shared structs, which check the sums.
-static uint64_t shared_to_move(const rill_shape *shape, const rill_variant *variant)
+static uint32_t digit_bits(const rill_variant *variant)
+{
+    return (uint32_t)rill_min(rill_log2(variant->threads), RL_MAX_DIGIT_BITS);
+}
+
+// Follows rl_tile_shared in kernels/tile_by_bits.h, which checks the sum. The other kernels need less.
+void rill_fit_bit_tiles(const rill_shape *shape, rill_variant *variant)
 {
     const uint64_t tile = rill_merge_tile(variant), warps = variant->threads / RILL_WARP_SIZE;
-    const uint64_t radix = UINT64_C(1) << variant->fan_bits;
+    const uint64_t bins = (uint64_t)variant->threads * (variant->items + 1), word = sizeof(uint64_t);
     rill_layout shared = { 0, 0 };
     rill_reserve(&shared, tile * shape->key.size, shape->key.alignment);
     rill_reserve(&shared, tile * shape->value.size, shape->value.alignment);
-    rill_reserve(&shared,
-                 (radix + 1) * sizeof(uint64_t) + (warps * (radix + 2) + 1) * sizeof(uint32_t),
-                 sizeof(uint64_t));
-    return shared.size;
-}
-
-static uint64_t shared_to_rank(const rill_shape *shape, const rill_variant *variant)
-{
-    const uint64_t bins = (uint64_t)variant->threads * (variant->items + 1);
-    return rill_merge_tile(variant) * (shape->key_bits > 32 ? 8 : 4) +
-           (bins + variant->threads / RILL_WARP_SIZE) * sizeof(uint32_t);
-}
-
-void rill_fit_radix(const rill_shape *shape, rill_variant *variant)
-{
+    rill_reserve(&shared, (tile + bins) * sizeof(uint32_t), word);
+    rill_reserve(&shared, warps * ((sizeof(uint16_t) << digit_bits(variant)) + 3 * word), word);
+    variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
     const uint64_t words = rill_divide_up(shape->key.size, 4) + 1;
-    variant->fan_bits = (uint32_t)rill_min(rill_log2(variant->threads), RL_MAX_DIGIT_BITS);
-    variant->shared_bytes = (uint32_t)rill_round_up(
-        rill_max(variant->shared_bytes,
-                 rill_max(shared_to_move(shape, variant), shared_to_rank(shape, variant))),
-        16);
-    variant->registers =
-        (uint32_t)rill_min(29 + (variant->items | 1) * words + (shape->value.size ? 16 : 0), 255);
-    if (getenv("REG"))
-        variant->registers = atoi(getenv("REG")); // EXP
-    variant->kernels[RILL_SURVEY_KERNEL] = variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
+    variant->registers = (uint32_t)rill_min(30 + (variant->items | 1) * words, 255);
+    if (getenv("REG")) variant->registers = atoi(getenv("REG")); //EXP
 }
 
 // The first level's range is a guess, and each later one takes a digit off the true range.
 static uint32_t levels_for(const rill_variant *variant, uint32_t bits)
 {
-    return 1 + (uint32_t)rill_divide_up(bits, variant->fan_bits);
+    return 1 + (uint32_t)rill_divide_up(bits, digit_bits(variant));
 }
 
 static void add_lists(const rill_shape *shape, uint64_t count, rill_plan *out)
 {
     const rill_variant *variant = out->variant;
     const uint64_t tiles = rill_divide_up(count, rill_merge_tile(variant));
-    const uint64_t radix = UINT64_C(1) << variant->fan_bits,
+    const uint64_t radix = UINT64_C(1) << digit_bits(variant),
                    levels = levels_for(variant, shape->key_bits);
-    // Segments are larger than a tile and part their keys' range, and each may end in a short
-    // chunk.
-    const uint64_t segments =
-        1 + rill_min(tiles, UINT64_C(1) << rill_min((levels - 1) * variant->fan_bits, 40));
+    // Segments are larger than a tile and have keys of their own, and each may end in a short chunk.
+    const uint64_t distinct = UINT64_C(1) << rill_min(shape->key_bits, 40);
+    const uint64_t segments = 1 + rill_min(tiles, distinct / 2);
     const uint64_t chunks = rill_min(tiles, RL_CHUNK_TARGET) + segments;
-    // Each job is half of a set of buckets larger than a tile, or is no more than a chunk of equal
-    // keys.
-    const uint64_t jobs =
-        levels * (rill_min(tiles * variant->fan_bits, segments * radix) + segments + chunks);
+    // A job is half of a set of buckets larger than a tile, or else is a chunk of equal keys.
+    const uint64_t jobs = rill_min(levels * (tiles * digit_bits(variant) + segments), distinct) + levels * chunks;
     const uint64_t halves[] = { segments * sizeof(rl_segment), chunks * sizeof(uint32_t),
                                 rill_divide_up(chunks, RL_GROUP_CHUNKS) * radix *
                                     sizeof(uint64_t) };

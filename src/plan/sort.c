@@ -3,28 +3,34 @@
 #include "src/plan/sort.h"
 
 enum {
-    RANKED_FAN_BITS = 4,
+    RANKED_FAN_BITS = 2,
     MOST_RADIX_BYTES = 16,
     MOST_RANKED = 1 << 17, // Above this, the extra comparisons cost more than the launches saved.
 };
 
-static bool by_radix(const rill_shape *shape, const rill_variant *variant)
+static bool by_bits(const rill_shape *shape)
 {
-    return shape->key_bits > 0 && variant->max_count > MOST_RANKED &&
-           variant->kernels[RILL_MOVE_KERNEL] == RILL_TILE_KERNEL &&
-           shape->key.size <= MOST_RADIX_BYTES && shape->value.size <= MOST_RADIX_BYTES;
+    return shape->key_bits > 0 && shape->key.size <= MOST_RADIX_BYTES && shape->value.size <= MOST_RADIX_BYTES;
+}
+
+static bool by_radix(const rill_variant *variant)
+{
+    return variant->kernels[RILL_FINISH_KERNEL] != RILL_NO_KERNEL;
 }
 
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
-    rungs[0] = (rill_rung){ MOST_RANKED, 256, 4, 64, -1 };
-    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, shape->key_bits > 0 ? 192 : 128, -1 };
+    const uint32_t thread_bytes = by_bits(shape) ? 192 : 128;
+    rungs[0] = (rill_rung){ by_bits(shape) ? 1 << 12 : MOST_RANKED, 256, 4, 64, -1 };
+    if (by_bits(shape))
+        *++rungs = (rill_rung){ MOST_RANKED, 512, 8, 96, -1 };
+    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, thread_bytes, -1 };
 }
 
 static void merge_by_rank(rill_variant *variant)
 {
     variant->fan_bits = RANKED_FAN_BITS;
-    variant->registers = (uint32_t)rill_max(variant->registers, 128);
+    variant->registers = (uint32_t)rill_max(variant->registers, 64);
     variant->kernels[RILL_SURVEY_KERNEL] = RILL_NO_KERNEL;
     variant->kernels[RILL_MOVE_KERNEL] = RILL_PLAIN_KERNEL;
 }
@@ -33,10 +39,12 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
 {
     const bool fits = rill_fit_merge_tiles(shape, variant);
     variant->fan_bits = 1;
+    if (by_bits(shape))
+        rill_fit_bit_tiles(shape, variant);
     if (variant->max_count <= MOST_RANKED)
         merge_by_rank(variant);
-    else if (by_radix(shape, variant))
-        rill_fit_radix(shape, variant);
+    else if (by_bits(shape))
+        variant->kernels[RILL_SURVEY_KERNEL] = variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
     return fits;
 }
 
@@ -49,16 +57,15 @@ static bool fit_without_tiles(const rill_shape *shape, rill_variant *variant)
 static void list_files(const rill_variant *variant, const rill_shape *shape,
                        rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
-    const bool tiles = variant->policy.algorithm == RILL_TILES, radix = by_radix(shape, variant);
-    const bool paths = variant->fan_bits == 1;
+    const bool tiles = variant->policy.algorithm == RILL_TILES, radix = by_radix(variant);
+    const bool bits = tiles && by_bits(shape), ranks = variant->fan_bits > 1;
     const rill_kernel_file all[] = {
-        { &rill_text_warp, true },         { &rill_text_order, true },
-        { &rill_text_sort_buffers, true }, { &rill_text_span, tiles },
-        { &rill_text_sort_tile, tiles },   { &rill_text_sort_passes, !radix },
-        { &rill_text_merge_path, paths },  { &rill_text_sort_ranks, !radix && !paths },
-        { &rill_text_radix_state, radix }, { &rill_text_radix_levels, radix },
-        { &rill_text_radix_count, radix }, { &rill_text_radix_buckets, radix },
-        { &rill_text_radix_move, radix },  { &rill_text_radix_finish, radix },
+        { &rill_text_warp, true }, { &rill_text_order, true }, { &rill_text_staged, true }, { &rill_text_sort_buffers, true },
+        { bits ? &rill_text_digits : &rill_text_span, tiles }, { bits ? &rill_text_tile_by_bits : &rill_text_tile_by_merging, tiles },
+        { &rill_text_sort_tile, tiles }, { &rill_text_sort_passes, !radix },
+        { ranks ? &rill_text_sort_ranks : &rill_text_merge_path, !radix },
+        { &rill_text_radix_state, radix }, { &rill_text_radix_levels, radix }, { &rill_text_radix_count, radix },
+        { &rill_text_radix_buckets, radix }, { &rill_text_radix_move, radix }, { &rill_text_radix_finish, radix },
     };
     memcpy(files, all, sizeof all);
 }
@@ -84,13 +91,13 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     out->launches[RILL_MAIN_KERNEL] =
         (rill_launches){ has_tiles ? rill_live_grid(out, request, runs, resident) : item_blocks,
                          1 };
-    if (runs <= 1 && !by_radix(shape, variant))
+    if (runs <= 1 && !by_radix(variant))
         return;
 
     const uint32_t passes = rill_log2(runs - 1) / variant->fan_bits + 1;
     add_buffers(shape, RL_KEYS_OUT, RL_SORT_KEYS, request->count * shape->key.size, out);
     add_buffers(shape, RL_VALUES_OUT, RL_SORT_VALUES, request->count * shape->value.size, out);
-    if (by_radix(shape, variant))
+    if (by_radix(variant))
         rill_plan_radix(shape, request, resident, out);
     else if (variant->fan_bits > 1)
         out->launches[RILL_MOVE_KERNEL] = (rill_launches){ item_blocks, passes };

@@ -16,8 +16,8 @@ bool rill_fit_merge_tiles(const rill_shape *shape, rill_variant *variant);
 void rill_plan_merge_passes(const rill_request *request, uint32_t passes, uint32_t resident,
                             rill_plan *plan);
 
-// These add to what sorts of either kind need.
-void rill_fit_radix(const rill_shape *shape, rill_variant *variant);
+// For sorts by key value.
+void rill_fit_bit_tiles(const rill_shape *shape, rill_variant *variant);
 void rill_plan_radix(const rill_shape *shape, const rill_request *request, uint32_t resident,
                      rill_plan *out);
 

@@ -1,4 +1,5 @@
-// A block puts a tile's items in the order of one digit, and keeps the order of those that share it.
+// A block puts a tile's items in the order of one digit, and keeps the order of those that share
+// it.
 
 #define DIGIT_BITS (THREADS >= 256 ? 8U : THREADS >= 128 ? 7U : THREADS >= 64 ? 6U : 5U)
 #define RADIX (1U << DIGIT_BITS)

@@ -44,7 +44,7 @@ enum {
     RL_SORT_KEYS = 0,
     RL_SORT_VALUES = 2,
     RL_SPLITS = 4,
-    RL_SCRATCH_ARRAYS = 10, // With those of radix_state.h.
+    RL_SCRATCH_ARRAYS = 11, // With those of radix_state.h.
 };
 
 typedef struct {

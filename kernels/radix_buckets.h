@@ -1,5 +1,10 @@
 // Turns a level's counts into places, and decides what becomes of each bucket.
 
+typedef struct {
+    u64 starts[RADIX + 1];
+    u32 sums[2][WARPS];
+} rl_bucket_shared;
+
 // This thread's digit's count over the chunks from `first` up to `end`.
 DEVICE u64 rl_count_over(const rl_params *p, u32 level, u32 first, u32 end)
 {
@@ -28,7 +33,8 @@ DEVICE void rl_add_jobs(const rl_params *p, u32 level, u64 first, u64 size, bool
     u32 index = atomic_add_u32(
         &CONTROL->jobs, size <= chunk_items ? 1 : (u32)((size + chunk_items - 1) / chunk_items));
     for (u64 done = 0; done < size; done += chunk_items) {
-        const rl_job job = { first + done, (u32)min(size - done, chunk_items), (u8)level, is_sorted };
+        const rl_job job = { first + done, (u32)min(size - done, chunk_items), (u8)level,
+                             is_sorted };
         RL_ARRAY(rl_job, RL_RADIX_JOBS)[index++] = job;
     }
 }
@@ -58,24 +64,87 @@ DEVICE void rl_dispatch_bucket(const rl_params *p, u32 level, const rl_segment *
 }
 
 // Gives the thread of each digit the place of the chunk's first item with that digit. All threads
-// call, and `starts` is free again after the next barrier.
+// call, and `shared` is free again after the next barrier.
 DEVICE u64 rl_place_chunk(const rl_params *p, u32 level, u32 chunk, const rl_segment *segment,
-                          u64 chunk_items, u64 starts[RADIX + 1], u32 sums[2][WARPS])
+                          u64 chunk_items, rl_bucket_shared *shared)
 {
     const u32 end = segment->first_chunk + (u32)((segment->size + chunk_items - 1) / chunk_items);
     const bool has_digit = rl_thread() < RADIX;
     const u64 before = has_digit ? rl_count_over(p, level, segment->first_chunk, chunk) : 0;
     const u64 total = has_digit ? rl_count_over(p, level, segment->first_chunk, end) : 0;
-    const u64 start = ((u64)rl_block_sum_before((u32)(total >> 20), sums[0]) << 20) +
-                      rl_block_sum_before((u32)total & 0xfffff, sums[1]);
+    const u64 start = ((u64)rl_block_sum_before((u32)(total >> 20), shared->sums[0]) << 20) +
+                      rl_block_sum_before((u32)total & 0xfffff, shared->sums[1]);
     if (chunk == segment->first_chunk) {
         if (has_digit)
-            starts[rl_thread()] = start;
+            shared->starts[rl_thread()] = start;
         if (rl_thread() == 0)
-            starts[RADIX] = segment->size;
+            shared->starts[RADIX] = segment->size;
         rl_block_sync();
         if (has_digit)
-            rl_dispatch_bucket(p, level, segment, starts, chunk_items);
+            rl_dispatch_bucket(p, level, segment, shared->starts, chunk_items);
     }
     return segment->first + start + before;
 }
+
+// Whether all the segment's keys are equal, in which case the chunk becomes a job.
+DEVICE bool rl_skips_chunk(const rl_params *p, u32 level, const rl_segment *segment,
+                           const rl_chunk_range *range, u64 chunk_items)
+{
+    if (level == 0 || segment->greatest != ~segment->least_inverted)
+        return false;
+    if (rl_thread() == 0)
+        rl_add_jobs(p, level, range->first, range->end - range->first, true, chunk_items);
+    return true;
+}
+
+#if STREAMS
+#define PLACED_AT_ONCE 8U // So that their loads overlap.
+
+// Turns this thread's digit's counts in a chunk's tiles into places.
+DEVICE void rl_place_tiles(const rl_params *p, u64 first, u32 count, u64 chunk_place)
+{
+    NO_UNROLL
+    for (u32 done = 0; done < count; done += PLACED_AT_ONCE) {
+        u32 before[PLACED_AT_ONCE];
+        UNROLL
+        for (u32 k = 0; k < PLACED_AT_ONCE; k++)
+            before[k] =
+                RL_LOW_PLACES(rl_tile_plan_at(p, first + min(done + k, count - 1)))[rl_thread()];
+        UNROLL
+        for (u32 k = 0; k < PLACED_AT_ONCE && done + k < count; k++) {
+            rl_tile_plan *plan = rl_tile_plan_at(p, first + done + k);
+            RL_LOW_PLACES(plan)[rl_thread()] = (u32)(chunk_place + before[k]);
+            RL_HIGH_PLACES(plan)[rl_thread()] = (u8)((chunk_place + before[k]) >> 32);
+        }
+    }
+}
+
+KERNEL(rl_place)
+{
+    const rl_params *p = PARAMS;
+    rl_bucket_shared *shared = (rl_bucket_shared *)rl_shared_memory();
+    const u32 level = p->head.step;
+    rl_begin(p);
+    const u64 chunk_items = CONTROL->chunk_items;
+    NO_UNROLL
+    for (u32 chunk = rl_block(); chunk < CONTROL->chunks[level]; chunk += rl_blocks()) {
+        const rl_chunk_range range = rl_chunk_of(p, level, chunk, chunk_items);
+        const rl_segment segment = *range.segment;
+        const bool moves = !rl_skips_chunk(p, level, &segment, &range, chunk_items);
+        const u64 place =
+            moves ? rl_place_chunk(p, level, chunk, &segment, chunk_items, shared) : 0;
+        const u32 tiles = (u32)((range.end - range.first + SPAN_TILE - 1) / SPAN_TILE);
+        const u64 first_tile = segment.first_tile + (range.first - segment.first) / SPAN_TILE;
+        for (u32 k = rl_thread(); k < tiles; k += THREADS) {
+            const u64 first = range.first + (u64)k * SPAN_TILE;
+            const rl_tile_plan plan = { first, segment.low,
+                                        moves ? rl_live(first, SPAN_TILE, range.end) : 0,
+                                        segment.shift, 0 };
+            *rl_tile_plan_at(p, first_tile + k) = plan;
+        }
+        if (moves && rl_thread() < RADIX)
+            rl_place_tiles(p, first_tile, tiles, place);
+        rl_block_sync();
+    }
+}
+#endif

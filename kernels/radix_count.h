@@ -59,6 +59,16 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_count_shared *shared, u32 leve
         const u32 live = rl_live(first, SPAN_TILE, range.end);
         rl_key keys[SPAN];
         rl_read_keys(p, rl_level_keys(p, &pass, level), first, live, n, keys);
+        if (STREAMS) {
+            if (rl_thread() == THREADS - 1)
+                rl_prefetch_range(rl_level_keys(p, &pass, level), sizeof(rl_key), first + SPAN_TILE,
+                                  rl_live(first + SPAN_TILE, SPAN_TILE, range.end));
+            rl_block_sync();
+            if (rl_thread() < RADIX)
+                RL_LOW_PLACES(rl_plan_of(p, &segment, first))
+                [rl_thread()] = shared->counts[rl_thread()];
+            rl_block_sync();
+        }
         UNROLL
         for (u32 k = 0; k < SPAN; k++) {
             if (k >= rl_striped_live(live))
@@ -66,7 +76,8 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_count_shared *shared, u32 leve
             const rl_key_bits bits = rl_sort_bits(p, keys[k]);
             least = min(least, bits);
             greatest = max(greatest, bits);
-            atomic_add_u32(&shared->counts[rl_digit(&segment, bits)], 1);
+            atomic_add_u32(&shared->counts[rl_digit((rl_key_bits)segment.low, segment.shift, bits)],
+                           1);
         }
     }
 
@@ -95,6 +106,6 @@ KERNEL(rl_survey)
         rl_clear_group_counts(p, level + 1, min(2 * (n / SPAN_TILE) + 1, (u64)p->head.max_chunks));
     NO_UNROLL
     for (u32 chunk = rl_block(); chunk < chunks;
-         chunk = rl_next_chunk(&CONTROL->taken[0][level], chunks, &shared->next))
+         chunk = rl_take_next(&CONTROL->taken[0][level], chunks, &shared->next))
         rl_count_chunk(p, shared, level, chunk, chunk_items, n);
 }

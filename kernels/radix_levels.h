@@ -7,12 +7,19 @@
                   (p->head.scratch_offsets[(array) + 1] - p->head.scratch_offsets[array]) / 2))
 #define CONTROL RL_ARRAY(rl_radix_control, RL_RADIX_CONTROL)
 
-DEVICE u32 rl_digit(const rl_segment *segment, rl_key_bits bits)
+DEVICE u32 rl_digit(rl_key_bits low, u32 shift, rl_key_bits bits)
 {
-    const rl_key_bits low = (rl_key_bits)segment->low;
-    return (u32)min((rl_key_bits)(max(bits, low) - low) >> segment->shift,
-                    (rl_key_bits)(RADIX - 1));
+    return (u32)min((rl_key_bits)(max(bits, low) - low) >> shift, (rl_key_bits)(RADIX - 1));
 }
+
+DEVICE rl_tile_plan *rl_tile_plan_at(const rl_params *p, u64 index)
+{
+    return (rl_tile_plan *)(RL_ARRAY(u8, RL_RADIX_TILES) +
+                            index * (sizeof(rl_tile_plan) + RADIX * 5));
+}
+
+#define RL_LOW_PLACES(plan) ((u32 *)((plan) + 1))
+#define RL_HIGH_PLACES(plan) ((u8 *)(RL_LOW_PLACES(plan) + RADIX))
 
 // Level 0 reads the input, and the first buffer that it fills is never the output.
 DEVICE rl_pass rl_level_buffers(const rl_params *p, u64 n, u32 level)
@@ -45,13 +52,13 @@ DEVICE const rl_value *rl_level_values(const rl_params *p, const rl_pass *pass, 
         if ((is_raw) || array) {                                                                   \
             UNROLL                                                                                 \
             for (u32 k = 0; k < SPAN; k++)                                                         \
-                if (k < rl_striped_live(live))                                                          \
+                if (k < rl_striped_live(live))                                                     \
                     items[k] = array[mine + (u64)k * WARP_SIZE];                                   \
             return;                                                                                \
         }                                                                                          \
         UNROLL                                                                                     \
         for (u32 k = 0; k < SPAN; k++)                                                             \
-            if (k < rl_striped_live(live))                                                              \
+            if (k < rl_striped_live(live))                                                         \
                 rl_load_##name(p, mine + (u64)k * WARP_SIZE, n, &items[k]);                        \
     }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -79,6 +86,9 @@ DEVICE void rl_add_segment(const rl_params *p, u32 level, u64 first, u64 size, u
                                  low,
                                  rl_shift_for(rl_width_of(high - low), DIGIT_BITS),
                                  atomic_add_u32(&CONTROL->chunks[level], chunks),
+                                 STREAMS ? atomic_add_u32(&CONTROL->tiles[level],
+                                                          (u32)((size + SPAN_TILE - 1) / SPAN_TILE))
+                                         : 0,
                                  0,
                                  0 };
     RL_HALF(rl_segment, RL_RADIX_SEGMENTS, level)[index] = segment;
@@ -102,11 +112,17 @@ DEVICE rl_chunk_range rl_chunk_of(const rl_params *p, u32 level, u32 chunk, u64 
     return range;
 }
 
-// Blocks start with the chunk of their own index, and then take what is left. All threads call.
-DEVICE u32 rl_next_chunk(u32 *taken, u32 chunks, u32 *broadcast)
+DEVICE rl_tile_plan *rl_plan_of(const rl_params *p, const rl_segment *segment, u64 first)
 {
-    if (chunks <= rl_blocks())
-        return chunks;
+    return rl_tile_plan_at(p, segment->first_tile + (first - segment->first) / SPAN_TILE);
+}
+
+// Blocks start with the piece of their own index, and then take what is left. All threads call,
+// with a barrier between calls.
+DEVICE u32 rl_take_next(u32 *taken, u32 pieces, u32 *broadcast)
+{
+    if (pieces <= rl_blocks())
+        return pieces;
     if (rl_thread() == 0)
         *broadcast = rl_blocks() + atomic_add_u32(taken, 1);
     rl_block_sync();

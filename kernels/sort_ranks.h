@@ -10,7 +10,8 @@ typedef u64 rl_offset;
 #endif
 
 // How many of the group's `size` keys go ahead of the one at `mine`, in the run `own`.
-DEVICE rl_offset rl_rank_in_group(const rl_params *p, const rl_key *keys, rl_offset size, rl_offset run, u32 own, rl_offset mine)
+DEVICE rl_offset rl_rank_in_group(const rl_params *p, const rl_key *keys, rl_offset size,
+                                  rl_offset run, u32 own, rl_offset mine)
 {
     rl_offset rank = mine - own * run;
     NO_UNROLL
@@ -27,7 +28,8 @@ DEVICE rl_offset rl_rank_in_group(const rl_params *p, const rl_key *keys, rl_off
             UNROLL
             for (u32 k = 0; k < AT_ONCE; k++) {
                 const rl_offset probe = ends[k] + half - 1;
-                const bool is_ahead = rl_is_ahead(p, keys[min(probe, size - 1)], keys[mine], batch + k < own);
+                const bool is_ahead =
+                    rl_is_ahead(p, keys[min(probe, size - 1)], keys[mine], batch + k < own);
                 ends[k] += is_ahead && probe < size ? half : 0;
             }
         }
@@ -47,7 +49,9 @@ KERNEL(rl_move)
     for (u64 i = (u64)rl_block() * THREADS + rl_thread(); i < pass.outputs; i += threads) {
         const u64 group = rl_group_of(&pass, i), size = min(pass.outputs - group, FAN * run);
         // A comparator that is no order could rank an item past the end.
-        const u64 rank = rl_rank_in_group(p, pass.keys + group, (rl_offset)size, (rl_offset)run, (u32)(i / FIRST_RUN >> pass.doublings) % FAN, (rl_offset)(i - group));
+        const u64 rank =
+            rl_rank_in_group(p, pass.keys + group, (rl_offset)size, (rl_offset)run,
+                             (u32)(i / FIRST_RUN >> pass.doublings) % FAN, (rl_offset)(i - group));
         rl_put_key(p, &pass, group + min(rank, size - 1), pass.keys[i]);
 #if HAS_VALUES
         rl_put_value(p, &pass, group + min(rank, size - 1), pass.values[i]);

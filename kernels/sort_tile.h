@@ -1,7 +1,8 @@
 // Loads, sorts and stores one tile of a sort.
 
 // Reads the sort's inputs, or else the pass's buffers. All threads call.
-DEVICE void rl_sort_into(const rl_params *p, const rl_pass *pass, bool reads_inputs, u64 first, u32 live)
+DEVICE void rl_sort_into(const rl_params *p, const rl_pass *pass, bool reads_inputs, u64 first,
+                         u32 live)
 {
     rl_tile_shared *shared = (rl_tile_shared *)rl_shared_memory();
     const u64 mine = first + rl_thread();
@@ -15,7 +16,8 @@ DEVICE void rl_sort_into(const rl_params *p, const rl_pass *pass, bool reads_inp
         }
         RL_STAGE_INPUT(rl_key, keys, RL_KEYS, KEYS_RAW, i, pass->outputs, &shared->keys[at]);
 #if HAS_VALUES
-        RL_STAGE_INPUT(rl_value, values, RL_VALUES, VALUES_RAW, i, pass->outputs, &shared->values[at]);
+        RL_STAGE_INPUT(rl_value, values, RL_VALUES, VALUES_RAW, i, pass->outputs,
+                       &shared->values[at]);
 #endif
     }
     rl_finish_copies();

@@ -1,5 +1,5 @@
-// Sort and merge work on tiles that are staged in shared memory. Values stay where they were loaded,
-// and are found by their keys' origins.
+// Sort and merge work on tiles that are staged in shared memory. Values stay where they were
+// loaded, and are found by their keys' origins.
 
 // A thread's share is odd, so that threads that take neighbouring items use different banks.
 #define SPAN (ITEMS | 1)
@@ -26,19 +26,20 @@ DEVICE void rl_stage_item(void *shared, const void *global, u32 size, u32 alignm
 
 #if HAS_VALUES
 #define RL_STAGED_VALUE(shared, at) (&(shared)->values[at])
-#define RL_PUT_VALUE(p, pass, shared, i, at) rl_put_value(p, pass, i, (shared)->values[(shared)->origins[at]])
+#define RL_PUT_VALUE(p, pass, shared, i, at)                                                       \
+    rl_put_value(p, pass, i, (shared)->values[(shared)->origins[at]])
 #else
 #define RL_PUT_VALUE(p, pass, shared, i, at)
 #define RL_STAGED_VALUE(shared, at) ((rl_value *)0)
 #endif
 
 // Writes a finished tile, whose keys `key_at` gives.
-#define RL_PUT_TILE(p, pass, shared, key_at, first, live) \
-    UNROLL \
-    for (u32 k = 0; k < SPAN && k * THREADS + rl_thread() < (live); k++) { \
-        const u64 i = (first) + rl_thread() + (u64)k * THREADS; \
-        rl_put_key(p, pass, i, key_at(shared, k * THREADS + rl_thread())); \
-        RL_PUT_VALUE(p, pass, shared, i, k * THREADS + rl_thread()); \
+#define RL_PUT_TILE(p, pass, shared, key_at, first, live)                                          \
+    UNROLL                                                                                         \
+    for (u32 k = 0; k < SPAN && k * THREADS + rl_thread() < (live); k++) {                         \
+        const u64 i = (first) + rl_thread() + (u64)k * THREADS;                                    \
+        rl_put_key(p, pass, i, key_at(shared, k *THREADS + rl_thread()));                          \
+        RL_PUT_VALUE(p, pass, shared, i, k *THREADS + rl_thread());                                \
     }
 
 // Two neighbouring sorted runs, and where their merge starts.

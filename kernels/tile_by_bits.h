@@ -1,5 +1,5 @@
-// A block sorts a tile by its keys' bits. Keys that are spread evenly fall into about as many bins as
-// there are keys, and each then only ranks itself within its bin. Others go digit by digit.
+// A block sorts a tile by its keys' bits. Keys that are spread evenly fall into about as many bins
+// as there are keys, and each then only ranks itself within its bin. Others go digit by digit.
 
 #define BINS (THREADS * ITEMS)
 #define FULLEST_BIN 24U
@@ -88,7 +88,8 @@ DEVICE bool rl_sort_by_bins(rl_tile_shared *shared, u32 kept[SPAN], u32 mine)
     return true;
 }
 
-DEVICE void rl_sort_by_digits(const rl_params *p, rl_tile_shared *shared, rl_key_bits least, u32 width, u32 mine)
+DEVICE void rl_sort_by_digits(const rl_params *p, rl_tile_shared *shared, rl_key_bits least,
+                              u32 width, u32 mine)
 {
     NO_UNROLL
     for (u32 shift = 0; shift == 0 || shift < width; shift += DIGIT_BITS) {
@@ -98,7 +99,8 @@ DEVICE void rl_sort_by_digits(const rl_params *p, rl_tile_shared *shared, rl_key
             origins[k] = shift > 0 ? shared->origins[rl_striped(k)] : rl_striped(k);
             items[k] = RADIX - 1;
             if (k < mine)
-                items[k] = (u32)((rl_sort_bits(p, shared->keys[origins[k]]) - least) >> shift) % RADIX;
+                items[k] =
+                    (u32)((rl_sort_bits(p, shared->keys[origins[k]]) - least) >> shift) % RADIX;
         }
         rl_sort_digits(&shared->digits, items);
         UNROLL
@@ -139,8 +141,10 @@ DEVICE void rl_sort_tile(const rl_params *p, rl_tile_shared *shared, u32 live)
         u32 kept[SPAN];
         UNROLL
         for (u32 k = 0; k < SPAN; k++)
-            kept[k] = (u32)((rl_key_bits)((bits[k] - least) << (key_bits - width)) >> (key_bits - KEPT_BITS));
-        if (rl_sort_by_bins(shared, kept, mine) && (width <= KEPT_BITS || !rl_is_unsorted(p, shared, live)))
+            kept[k] = (u32)((rl_key_bits)((bits[k] - least) << (key_bits - width)) >>
+                            (key_bits - KEPT_BITS));
+        if (rl_sort_by_bins(shared, kept, mine) &&
+            (width <= KEPT_BITS || !rl_is_unsorted(p, shared, live)))
             return;
     }
     rl_sort_by_digits(p, shared, least, width, mine);

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <stdlib.h> //EXP
 
 rill_layout rill_params_tail(const rill_tail *tail)
 {
@@ -19,7 +18,6 @@ rill_layout rill_params_tail(const rill_tail *tail)
 void rill_write_tail_constants(FILE *out, const rill_tail *tail)
 {
     const rill_layout carried = rill_params_tail(tail);
-    fprintf(out, "#define EXP %s\n", getenv("EXP") ? getenv("EXP") : "0"); //EXP
     fprintf(
         out,
         "#define RL_TAIL_BYTES %u\n#define RL_TAIL_ALIGNMENT %u\n#define RL_TAIL_IN_SCRATCH %d\n"

@@ -10,7 +10,7 @@ enum {
 void rill_tune_levels(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    rungs[0] = (rill_rung){ RILL_MAX_COUNT, 128, 1, 0, -1 };
+    rungs[0] = (rill_rung){ RILL_MAX_COUNT, 128, 1, 0, -1, false };
 }
 
 bool rill_fit_levels(const rill_shape *shape, rill_variant *variant)

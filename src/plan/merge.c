@@ -50,8 +50,8 @@ void rill_plan_merge_passes(const rill_request *request, uint32_t passes, uint32
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    rungs[0] = (rill_rung){ 1 << 18, 128, 4, 64, -1 };
-    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 128, -1 };
+    rungs[0] = (rill_rung){ 1 << 18, 128, 4, 64, -1, false };
+    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 128, -1, false };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)
@@ -66,10 +66,10 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
     (void)shape;
     const bool tiles = variant->policy.algorithm == RILL_TILES;
     const rill_kernel_file all[] = {
-        { &rill_text_warp, true },          { &rill_text_counts, true },
-        { &rill_text_order, true },         { &rill_text_staged, true }, { &rill_text_merge_inputs, true },
-        { &rill_text_span, tiles },         { &rill_text_merge_path, tiles },
-        { &rill_text_merge_ranks, !tiles },
+        { &rill_text_warp, true },         { &rill_text_counts, true },
+        { &rill_text_order, true },        { &rill_text_staged, true },
+        { &rill_text_merge_inputs, true }, { &rill_text_span, tiles },
+        { &rill_text_merge_path, tiles },  { &rill_text_merge_ranks, !tiles },
     };
     memcpy(files, all, sizeof all);
 }

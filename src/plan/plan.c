@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 const char *const rill_kernel_names[RILL_KERNELS] = { "rl_upload", "rl_main", "rl_survey",
-                                                      "rl_move", "rl_finish" };
+                                                      "rl_place",  "rl_move", "rl_finish" };
 
 rill_layout rill_partial_layout(const rill_shape *shape)
 {

@@ -16,11 +16,12 @@ enum {
     RILL_WARP_SIZE = 32
 };
 
-// Launched in this order, each as often as it repeats, but surveys and moves take turns.
+// Launched in this order, each as often as it repeats, but those from survey to move take turns.
 typedef enum {
     RILL_UPLOAD_KERNEL,
     RILL_MAIN_KERNEL,
     RILL_SURVEY_KERNEL,
+    RILL_PLACE_KERNEL,
     RILL_MOVE_KERNEL,
     RILL_FINISH_KERNEL,
     RILL_KERNELS
@@ -43,7 +44,7 @@ typedef struct {
     rill_kernel_kind kernels[RILL_KERNELS];
     uint32_t fan_bits;          // Of the look-back tree, or of a sort's merges.
     uint32_t row_bytes, listed; // Of the prefix engine.
-    bool streams, defers;       // The same.
+    bool streams, defers;       // The same, and `streams` also of a radix sort.
     uint32_t shared_bytes;
     uint32_t registers;       // That a thread should be left, at the least.
     uint32_t resident_blocks; // On one multiprocessor.
@@ -76,6 +77,7 @@ typedef struct {
     uint64_t max_count;
     uint32_t threads, items, thread_bytes;
     int32_t prefetch_kib;
+    bool is_greedy; // Large tiles gain more than a second block on the multiprocessor would.
 } rill_rung;
 
 typedef struct rill_planner {

@@ -88,7 +88,8 @@ static bool fit_tiles(const rill_shape *shape, const rill_policy *override, cons
     for (;;) {
         if (!variant->planner->fit(shape, variant))
             return false;
-        const bool is_roomy = variant->shared_bytes < facts->shared_bytes_per_block / 2;
+        const bool is_roomy =
+            variant->shared_bytes < facts->shared_bytes_per_block / (rung->is_greedy ? 1 : 2);
         if (!is_roomy && !override->tiles.items && variant->items > 1)
             variant->items /= 2;
         else if (!is_roomy && !override->tiles.threads && variant->threads > RILL_WARP_SIZE)

@@ -2,18 +2,19 @@
 #include "src/plan/sort.h"
 
 #include "kernels/radix_state.h"
-#include <stdlib.h> //EXP
 
 static uint32_t digit_bits(const rill_variant *variant)
 {
     return (uint32_t)rill_min(rill_log2(variant->threads), RL_MAX_DIGIT_BITS);
 }
 
-// Follows rl_tile_shared in kernels/tile_by_bits.h, which checks the sum. The other kernels need less.
+// Follows rl_tile_shared in kernels/tile_by_bits.h, which checks the sum. The other kernels need
+// less.
 void rill_fit_bit_tiles(const rill_shape *shape, rill_variant *variant)
 {
     const uint64_t tile = rill_merge_tile(variant), warps = variant->threads / RILL_WARP_SIZE;
-    const uint64_t bins = (uint64_t)variant->threads * (variant->items + 1), word = sizeof(uint64_t);
+    const uint64_t bins = (uint64_t)variant->threads * (variant->items + 1),
+                   word = sizeof(uint64_t);
     rill_layout shared = { 0, 0 };
     rill_reserve(&shared, tile * shape->key.size, shape->key.alignment);
     rill_reserve(&shared, tile * shape->value.size, shape->value.alignment);
@@ -22,7 +23,6 @@ void rill_fit_bit_tiles(const rill_shape *shape, rill_variant *variant)
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
     const uint64_t words = rill_divide_up(shape->key.size, 4) + 1;
     variant->registers = (uint32_t)rill_min(30 + (variant->items | 1) * words, 255);
-    if (getenv("REG")) variant->registers = atoi(getenv("REG")); //EXP
 }
 
 // The first level's range is a guess, and each later one takes a digit off the true range.
@@ -37,12 +37,14 @@ static void add_lists(const rill_shape *shape, uint64_t count, rill_plan *out)
     const uint64_t tiles = rill_divide_up(count, rill_merge_tile(variant));
     const uint64_t radix = UINT64_C(1) << digit_bits(variant),
                    levels = levels_for(variant, shape->key_bits);
-    // Segments are larger than a tile and have keys of their own, and each may end in a short chunk.
+    // Segments are larger than a tile and have keys of their own, and each may end in a short
+    // chunk.
     const uint64_t distinct = UINT64_C(1) << rill_min(shape->key_bits, 40);
     const uint64_t segments = 1 + rill_min(tiles, distinct / 2);
     const uint64_t chunks = rill_min(tiles, RL_CHUNK_TARGET) + segments;
     // A job is half of a set of buckets larger than a tile, or else is a chunk of equal keys.
-    const uint64_t jobs = rill_min(levels * (tiles * digit_bits(variant) + segments), distinct) + levels * chunks;
+    const uint64_t jobs =
+        rill_min(levels * (tiles * digit_bits(variant) + segments), distinct) + levels * chunks;
     const uint64_t halves[] = { segments * sizeof(rl_segment), chunks * sizeof(uint32_t),
                                 rill_divide_up(chunks, RL_GROUP_CHUNKS) * radix *
                                     sizeof(uint64_t) };
@@ -52,6 +54,9 @@ static void add_lists(const rill_shape *shape, uint64_t count, rill_plan *out)
         offsets[RL_RADIX_SEGMENTS + k] = rill_add_scratch(out, 2 * halves[k]);
     offsets[RL_RADIX_COUNTS] = rill_add_scratch(out, chunks * radix * sizeof(uint32_t));
     offsets[RL_RADIX_JOBS] = rill_add_scratch(out, jobs * sizeof(rl_job));
+    if (variant->streams)
+        offsets[RL_RADIX_TILES] =
+            rill_add_scratch(out, (tiles + segments) * (sizeof(rl_tile_plan) + 5 * radix));
     out->head.max_chunks = (uint32_t)chunks;
 }
 
@@ -65,6 +70,8 @@ void rill_plan_radix(const rill_shape *shape, const rill_request *request, uint3
     out->launches[RILL_MAIN_KERNEL] = (rill_launches){ 1, 1 };
     out->launches[RILL_SURVEY_KERNEL] = out->launches[RILL_MOVE_KERNEL] =
         (rill_launches){ blocks, levels };
+    if (out->variant->streams)
+        out->launches[RILL_PLACE_KERNEL] = out->launches[RILL_MOVE_KERNEL];
     out->launches[RILL_FINISH_KERNEL] =
         (rill_launches){ rill_grid(out, 2 * (uint64_t)blocks, resident), 1 };
 }

@@ -4,9 +4,9 @@
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    rungs[0] = (rill_rung){ 1 << 19, 256, 16, 64, -1 };
-    rungs[1] = (rill_rung){ 1 << 23, 256, 32, 128, -1 };
-    rungs[2] = (rill_rung){ RILL_MAX_COUNT, 512, 32, 128, -1 };
+    rungs[0] = (rill_rung){ 1 << 19, 256, 16, 64, -1, false };
+    rungs[1] = (rill_rung){ 1 << 23, 256, 32, 128, -1, false };
+    rungs[2] = (rill_rung){ RILL_MAX_COUNT, 512, 32, 128, -1, false };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)

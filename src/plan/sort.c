@@ -5,12 +5,14 @@
 enum {
     RANKED_FAN_BITS = 2,
     MOST_RADIX_BYTES = 16,
-    MOST_RANKED = 1 << 17, // Above this, the extra comparisons cost more than the launches saved.
+    MOST_RANKED =
+        4 * 512 * 9, // Above this, the extra comparisons cost more than the launches saved.
 };
 
 static bool by_bits(const rill_shape *shape)
 {
-    return shape->key_bits > 0 && shape->key.size <= MOST_RADIX_BYTES && shape->value.size <= MOST_RADIX_BYTES;
+    return shape->key_bits > 0 && shape->key.size <= MOST_RADIX_BYTES &&
+           shape->value.size <= MOST_RADIX_BYTES;
 }
 
 static bool by_radix(const rill_variant *variant)
@@ -20,11 +22,27 @@ static bool by_radix(const rill_variant *variant)
 
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
-    const uint32_t thread_bytes = by_bits(shape) ? 192 : 128;
-    rungs[0] = (rill_rung){ by_bits(shape) ? 1 << 12 : MOST_RANKED, 256, 4, 64, -1 };
-    if (by_bits(shape))
-        *++rungs = (rill_rung){ MOST_RANKED, 512, 8, 96, -1 };
-    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, thread_bytes, -1 };
+    if (by_bits(shape)) {
+        rungs[0] = (rill_rung){ 256 * 5, 256, 4, 64, -1, false };
+        rungs[1] = (rill_rung){ MOST_RANKED, 512, 8, 96, -1, false };
+        rungs[2] = (rill_rung){ 256 * 512 * 9, 512, 8, 96, -1, false }; // One level may do.
+        rungs[3] = (rill_rung){ RILL_MAX_COUNT, 512, 16, 192, -1, true };
+    } else {
+        rungs[0] = (rill_rung){ MOST_RANKED, 256, 4, 64, -1, false };
+        rungs[1] = (rill_rung){ 1 << 19, 256, 8, 128, -1, false };
+        rungs[2] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 128, -1, false };
+    }
+}
+
+static void use_radix(const rill_shape *shape, rill_variant *variant)
+{
+    variant->kernels[RILL_SURVEY_KERNEL] = variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
+    // Places for each tile would take too much scratch beside tiles that had to shrink, or beside
+    // narrow items. Blocks too small for whole digits are not tuned, and so spare no scratch.
+    const uint64_t tile_bytes = rill_merge_tile(variant) * (shape->key.size + shape->value.size);
+    variant->streams =
+        variant->max_count == RILL_MAX_COUNT && (tile_bytes >= 32768 || variant->threads < 256);
+    variant->kernels[RILL_PLACE_KERNEL] = variant->streams ? RILL_TILE_KERNEL : RILL_NO_KERNEL;
 }
 
 static void merge_by_rank(rill_variant *variant)
@@ -44,7 +62,7 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     if (variant->max_count <= MOST_RANKED)
         merge_by_rank(variant);
     else if (by_bits(shape))
-        variant->kernels[RILL_SURVEY_KERNEL] = variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
+        use_radix(shape, variant);
     return fits;
 }
 
@@ -60,12 +78,21 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
     const bool tiles = variant->policy.algorithm == RILL_TILES, radix = by_radix(variant);
     const bool bits = tiles && by_bits(shape), ranks = variant->fan_bits > 1;
     const rill_kernel_file all[] = {
-        { &rill_text_warp, true }, { &rill_text_order, true }, { &rill_text_staged, true }, { &rill_text_sort_buffers, true },
-        { bits ? &rill_text_digits : &rill_text_span, tiles }, { bits ? &rill_text_tile_by_bits : &rill_text_tile_by_merging, tiles },
-        { &rill_text_sort_tile, tiles }, { &rill_text_sort_passes, !radix },
+        { &rill_text_warp, true },
+        { &rill_text_order, true },
+        { &rill_text_staged, true },
+        { &rill_text_sort_buffers, true },
+        { bits ? &rill_text_digits : &rill_text_span, tiles },
+        { bits ? &rill_text_tile_by_bits : &rill_text_tile_by_merging, tiles },
+        { &rill_text_sort_tile, tiles },
+        { &rill_text_sort_passes, !radix },
         { ranks ? &rill_text_sort_ranks : &rill_text_merge_path, !radix },
-        { &rill_text_radix_state, radix }, { &rill_text_radix_levels, radix }, { &rill_text_radix_count, radix },
-        { &rill_text_radix_buckets, radix }, { &rill_text_radix_move, radix }, { &rill_text_radix_finish, radix },
+        { &rill_text_radix_state, radix },
+        { &rill_text_radix_levels, radix },
+        { &rill_text_radix_count, radix },
+        { &rill_text_radix_buckets, radix },
+        { &rill_text_radix_move, radix },
+        { &rill_text_radix_finish, radix },
     };
     memcpy(files, all, sizeof all);
 }

@@ -4,8 +4,8 @@
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    rungs[0] = (rill_rung){ 1 << 22, 128, 32, 32, -1 };
-    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 16, -1 };
+    rungs[0] = (rill_rung){ 1 << 22, 128, 32, 32, -1, false };
+    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 16, -1, false };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)

@@ -37,9 +37,9 @@ enum {
     SMALL_TILE = 64
 };
 
-// A sort whose `max_count` is at most this merges 16 ways by rank, not two ways along a path.
+// A sort whose `max_count` is at most this merges its tiles by rank.
 enum {
-    RANKED_COUNT = 1 << 17
+    RANKED_COUNT = 18432
 };
 
 extern const rill_policy small_tiles, levels, tuned;

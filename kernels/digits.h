@@ -83,8 +83,10 @@ DEVICE void rl_rank_in_warp(u16 counts[RADIX], u32 digits[SPAN])
     for (u32 k = 0; k < SPAN; k++) {
         u32 peers = ~0U;
         UNROLL
-        for (u32 bit = 0; bit < DIGIT_BITS; bit++)
-            peers &= rl_lanes_agreeing(digits[k], 1U << bit);
+        for (u32 bit = 0; bit < DIGIT_BITS; bit++) {
+            const i32 bit_as_sign = (i32)(digits[k] << (31 - bit));
+            peers &= ~(rl_ballot(bit_as_sign < 0) ^ (u32)(bit_as_sign >> 31));
+        }
         rl_warp_sync();
         const u32 rank = counts[digits[k]] + rl_popcount(peers & ((1U << rl_lane()) - 1));
         rl_warp_sync();

@@ -55,12 +55,6 @@ DEVICE u32 rl_ballot(bool vote)
     return bits;
 }
 
-DEVICE u32 rl_lanes_agreeing(u32 word, u32 bit)
-{
-    const u32 lanes = rl_ballot(word & bit);
-    return word & bit ? lanes : ~lanes;
-}
-
 DEVICE u32 rl_popcount(u32 bits)
 {
     return (u32)__builtin_popcount(bits);

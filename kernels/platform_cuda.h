@@ -53,18 +53,6 @@ DEVICE u32 rl_ballot(bool vote)
     return __ballot_sync(~0U, vote);
 }
 
-// The lanes whose `word` has this lane's value at the one `bit`. Left to itself, the compiler takes
-// two instructions more.
-DEVICE u32 rl_lanes_agreeing(u32 word, u32 bit)
-{
-    u32 lanes;
-    asm volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-                 "vote.sync.ballot.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
-                 : "=r"(lanes)
-                 : "r"(word), "r"(bit));
-    return lanes;
-}
-
 #if __CUDA_ARCH__ >= 800
 #define NATIVE_WARP_SUM(word) __reduce_add_sync(~0U, word)
 #define NATIVE_WARP_MAX(word) __reduce_max_sync(~0U, word)

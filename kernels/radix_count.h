@@ -64,9 +64,9 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_count_shared *shared, u32 leve
                 rl_prefetch_range(rl_level_keys(p, &pass, level), sizeof(rl_key), first + SPAN_TILE,
                                   rl_live(first + SPAN_TILE, SPAN_TILE, range.end));
             rl_block_sync();
+            u32 *before = RL_LOW_PLACES(rl_plan_of(p, &segment, first));
             if (rl_thread() < RADIX)
-                RL_LOW_PLACES(rl_plan_of(p, &segment, first))
-                [rl_thread()] = shared->counts[rl_thread()];
+                before[rl_thread()] = shared->counts[rl_thread()];
             rl_block_sync();
         }
         UNROLL

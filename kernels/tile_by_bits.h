@@ -65,7 +65,7 @@ DEVICE bool rl_sort_by_bins(rl_tile_shared *shared, u32 kept[SPAN], u32 mine)
     UNROLL
     for (u32 k = 0; k < SPAN; k++) {
         const u32 bin = *rl_bin_of(shared, kept[k]);
-        kept[k] = kept[k] << POSITION_BITS | rl_striped(k);
+        kept[k] = (kept[k] << POSITION_BITS) + rl_striped(k);
         if (k < mine)
             shared->entries[(bin >> 16) + ranks[k]] = kept[k];
         ranks[k] = bin;

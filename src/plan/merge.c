@@ -50,8 +50,9 @@ void rill_plan_merge_passes(const rill_request *request, uint32_t passes, uint32
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    rungs[0] = (rill_rung){ 1 << 18, 128, 4, 64, -1, false };
-    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 128, -1, false };
+    rungs[0] = (rill_rung){ 1 << 18, 256, 4, 64, -1, false };
+    rungs[1] = (rill_rung){ 1 << 22, 256, 16, 128, -1, false };
+    rungs[2] = (rill_rung){ RILL_MAX_COUNT, 256, 32, 128, -1, false };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)

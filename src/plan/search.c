@@ -3,8 +3,9 @@
 
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
-    rungs[0] = (rill_rung){ 1 << 18, 128, 1, 64, -1, false };
-    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, shape->is.sorted_needles ? 8 : 2, 64, -1, false };
+    rungs[0] =
+        (rill_rung){ shape->is.sorted_needles ? 1 << 18 : RILL_MAX_COUNT, 128, 1, 64, -1, false };
+    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 8, 64, -1, false };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)

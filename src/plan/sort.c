@@ -30,7 +30,8 @@ static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
     } else {
         rungs[0] = (rill_rung){ MOST_RANKED, 256, 4, 64, -1, false };
         rungs[1] = (rill_rung){ 1 << 19, 256, 8, 128, -1, false };
-        rungs[2] = (rill_rung){ RILL_MAX_COUNT, 256, 16, 128, -1, false };
+        rungs[2] = (rill_rung){ 1 << 22, 256, 16, 128, -1, false };
+        rungs[3] = (rill_rung){ RILL_MAX_COUNT, 256, 32, 128, -1, false };
     }
 }
 

@@ -12,6 +12,8 @@ typedef struct {
 static rill_status use_columns(rill_spec *spec, column first, column second, column out,
                                rill_error *err)
 {
+    if (!first.type)
+        return rill_refuse_null(err, first.field);
     second.type = second.type ? second.type : first.type;
     rill_status status = rill_use_slot(spec, first.slot, first.type, first.field, err);
     if (status == RILL_OK)

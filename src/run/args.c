@@ -188,6 +188,8 @@ rill_status rill_bind_args(const rill_shape *shape, const rill_args *args, rl_he
     rill_status status = check_fields(shape, args, err);
     fill_header(shape, args, head);
     for (uint32_t slot = 0; slot < RL_SLOTS && status == RILL_OK; slot++) {
+        if (!rill_uses(shape, slot) && !data[slot] && !args->views)
+            continue;
         const bool is_optional =
             shape->is.finds_index && slot == RL_VALUES_OUT && rill_is_dense(shape, slot);
         const bool is_touched = rill_slot_items(shape, head, slot) > 0 && !is_optional;

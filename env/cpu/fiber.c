@@ -1,7 +1,5 @@
-// makecontext() starts a fiber, and _longjmp() resumes it: swapcontext() would make a system call
-// at every switch. The fortified _longjmp() refuses to change stacks.
-#undef _FORTIFY_SOURCE
-
+// makecontext() starts a fiber, and the compiler's own jump resumes it. swapcontext() would make a
+// system call at every switch, and so would the C library's jump under AddressSanitizer.
 #include "env/cpu/fiber.h"
 
 #include <sys/mman.h>
@@ -61,15 +59,22 @@ static void start(rill_fiber *fiber)
     (void)setcontext(&context);
 }
 
-void rill_fiber_switch(rill_fiber *from, rill_fiber *to)
+// The jump may not share a function with its setjmp. Neither is sanitized, since a sanitizer would
+// take the stack that is left for dead.
+__attribute__((noinline, no_sanitize_address)) static void resume(rill_fiber *fiber)
+{
+    __builtin_longjmp(fiber->registers, 1);
+}
+
+__attribute__((no_sanitize_address)) void rill_fiber_switch(rill_fiber *from, rill_fiber *to)
 {
     void *sanitizer_stack = NULL;
-    if (_setjmp(from->registers) == 0) {
+    if (__builtin_setjmp(from->registers) == 0) {
         start_switch(&sanitizer_stack, to->stack ? to->stack : host_stack,
                      to->stack ? (size_t)STACK_BYTES : host_stack_bytes);
         if (to->entry)
             start(to);
-        _longjmp(to->registers, 1);
+        resume(to);
     }
     // A fiber is always resumed by a host thread, though not always by the same one.
     finish_switch(sanitizer_stack, from->stack ? &host_stack : NULL,

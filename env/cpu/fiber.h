@@ -2,13 +2,12 @@
 #ifndef RILL_ENV_CPU_FIBER_H
 #define RILL_ENV_CPU_FIBER_H
 
-#include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
 
 // All zero stands for the host thread's own stack.
 typedef struct {
-    jmp_buf registers;
+    void *registers[5]; // As __builtin_setjmp() wants.
     void *stack;
     void (*entry)(void); // Until it has started.
 } rill_fiber;

@@ -8,6 +8,8 @@
 
 #define WARPS (THREADS / WARP_SIZE)
 #define TILE (THREADS * ITEMS)
+#define MARKS (MARKS_HEADS || COMPACTS)
+#define RL_SCRATCH(p, type, array) ((type *)((p)->head.scratch + (p)->head.scratch_offsets[array]))
 
 DEVICE u32 rl_lane(void)
 {

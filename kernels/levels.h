@@ -7,12 +7,10 @@ typedef struct {
     bool is_marked;        // Of the item.
 } rl_tally;
 
-#define RL_SCRATCH(p, type, array) ((type *)((p)->head.scratch + (p)->head.scratch_offsets[array]))
 #define KEYS RL_SCRATCH(p, rl_key, RL_LEVEL_KEYS)
 #define VALUES RL_SCRATCH(p, rl_value, RL_LEVEL_VALUES)
 #define NODES RL_SCRATCH(p, rl_partial, RL_LEVEL_SUMS)
 #define TALLIES RL_SCRATCH(p, rl_tally, RL_LEVEL_TALLIES)
-#define MARKS (MARKS_HEADS || COMPACTS)
 
 DEVICE void rl_copy_item(const rl_params *p, u64 i, u64 n)
 {

@@ -1,7 +1,7 @@
 // Merges pairs of runs a tile at a time. A tile's split is how many of the outputs before it come
 // from the first run.
 
-#define SPLITS ((u64 *)(p->head.scratch + p->head.scratch_offsets[RL_SPLITS]))
+#define SPLITS RL_SCRATCH(p, u64, RL_SPLITS)
 
 DEVICE bool rl_first_wins(const rl_params *p, const rl_pass *pass, u64 in_first, u64 in_second)
 {

@@ -8,7 +8,7 @@ typedef struct {
 // This thread's digit's count over the chunks from `first` up to `end`.
 DEVICE u64 rl_count_over(const rl_params *p, u32 level, u32 first, u32 end)
 {
-    const u32 *counts = RL_ARRAY(u32, RL_RADIX_COUNTS) + rl_thread();
+    const u32 *counts = RL_SCRATCH(p, u32, RL_RADIX_COUNTS) + rl_thread();
     const u64 *groups = RL_HALF(u64, RL_RADIX_GROUP_COUNTS, level) + rl_thread();
     const u32 head_end =
         min((first + RL_GROUP_CHUNKS - 1) / RL_GROUP_CHUNKS * RL_GROUP_CHUNKS, end);
@@ -35,7 +35,7 @@ DEVICE void rl_add_jobs(const rl_params *p, u32 level, u64 first, u64 size, bool
     for (u64 done = 0; done < size; done += chunk_items) {
         const rl_job job = { first + done, (u32)min(size - done, chunk_items), (u8)level,
                              is_sorted };
-        RL_ARRAY(rl_job, RL_RADIX_JOBS)[index++] = job;
+        RL_SCRATCH(p, rl_job, RL_RADIX_JOBS)[index++] = job;
     }
 }
 

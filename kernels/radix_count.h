@@ -88,7 +88,7 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_count_shared *shared, u32 leve
     }
     if (rl_thread() < RADIX) {
         const u32 count = shared->counts[rl_thread()];
-        RL_ARRAY(u32, RL_RADIX_COUNTS)[(u64)chunk * RADIX + rl_thread()] = count;
+        RL_SCRATCH(p, u32, RL_RADIX_COUNTS)[(u64)chunk * RADIX + rl_thread()] = count;
         atomic_add_u64(&RL_HALF(u64, RL_RADIX_GROUP_COUNTS,
                                 level)[chunk / RL_GROUP_CHUNKS * RADIX + rl_thread()],
                        count);

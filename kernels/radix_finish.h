@@ -23,7 +23,7 @@ KERNEL(rl_finish)
 {
     const rl_params *p = PARAMS;
     const u64 n = rl_begin(p);
-    const rl_job *jobs = RL_ARRAY(rl_job, RL_RADIX_JOBS);
+    const rl_job *jobs = RL_SCRATCH(p, rl_job, RL_RADIX_JOBS);
     const u32 count = CONTROL->jobs;
     NO_UNROLL
     for (u32 index = rl_block(); index < count; index += rl_blocks()) {

@@ -1,11 +1,10 @@
 // What all launches of a radix sort share: digits, buffers and the lists in scratch.
 
-#define RL_ARRAY(type, array) ((type *)(p->head.scratch + p->head.scratch_offsets[array]))
 #define RL_HALF(type, array, level)                                                                \
-    ((type *)((u8 *)RL_ARRAY(type, array) +                                                        \
+    ((type *)((u8 *)RL_SCRATCH(p, type, array) +                                                   \
               (level) % 2 *                                                                        \
                   (p->head.scratch_offsets[(array) + 1] - p->head.scratch_offsets[array]) / 2))
-#define CONTROL RL_ARRAY(rl_radix_control, RL_RADIX_CONTROL)
+#define CONTROL RL_SCRATCH(p, rl_radix_control, RL_RADIX_CONTROL)
 
 DEVICE u32 rl_digit(rl_key_bits low, u32 shift, rl_key_bits bits)
 {
@@ -14,7 +13,7 @@ DEVICE u32 rl_digit(rl_key_bits low, u32 shift, rl_key_bits bits)
 
 DEVICE rl_tile_plan *rl_tile_plan_at(const rl_params *p, u64 index)
 {
-    return (rl_tile_plan *)(RL_ARRAY(u8, RL_RADIX_TILES) +
+    return (rl_tile_plan *)(RL_SCRATCH(p, u8, RL_RADIX_TILES) +
                             index * (sizeof(rl_tile_plan) + RADIX * 5));
 }
 

@@ -13,10 +13,10 @@ typedef struct {
 DEVICE void *rl_buffer(const rl_params *p, u32 slot, bool is_raw, u32 array, u32 buffer)
 {
     if (buffer % 2 == 1)
-        return p->head.scratch + p->head.scratch_offsets[array];
+        return RL_SCRATCH(p, u8, array);
     if (is_raw)
         return p->head.data[slot];
-    return p->head.scratch + p->head.scratch_offsets[array + 1];
+    return RL_SCRATCH(p, u8, array + 1);
 }
 
 DEVICE rl_pass rl_pass_between(const rl_params *p, u64 n, u32 from, u32 to, bool is_last)

@@ -86,7 +86,10 @@ DEVICE void rl_stage_units(void *rows, const void *items, u32 live, u32 size, u3
 }
 
 // Items go through registers a few at a time so that their loads overlap. Large ones go directly.
-#define RL_BATCH(type) (sizeof(type) <= 32 ? min(ITEMS, 8U) : 1U)
+enum {
+    RL_MAX_BATCH = 8
+};
+#define RL_BATCH(type) (sizeof(type) <= 32 ? min(ITEMS, (u32)RL_MAX_BATCH) : 1U)
 
 // Defines rl_stage_keys() or rl_stage_values(), for the warp's rows and its `live` items from
 // `first`. The rows are ready after rl_finish_copies() and rl_warp_sync().

@@ -1,7 +1,5 @@
 // Sums and counts a tile in shared memory, and scans it. Rows make up warps, and warps the tile.
 
-#define MARKS (MARKS_HEADS || COMPACTS)
-
 // What a thread knows of its row and its tile.
 typedef struct {
     u64 first; // Of the row.

@@ -3,21 +3,13 @@
 #include "env/fail.h"
 #include "src/describe/view.h"
 
-static rill_status require_operator(const rill_type *key, const char *text, rill_error *err)
-{
-    if (text || rill_kind_of(key) != RILL_STRUCT)
-        return RILL_OK;
-    return rill_refuse(err, "less is NULL, expected an operator, since %s is not a number",
-                       key->name);
-}
-
 rill_status rill_use_order(rill_spec *spec, const char *less, bool descending, rill_error *err)
 {
     const rill_type *key = spec->views[RL_KEYS].working;
     const char *built_in = rill_is_integer(key) ? "a < b" : "a == a && !(a >= b)";
     spec->less = less ? less : built_in;
     spec->shape.is.descending = descending;
-    return require_operator(key, less, err);
+    return rill_require_operator(key, less, "less", err);
 }
 
 rill_status rill_use_bit_order(rill_spec *spec, const char *bits, bool descending, rill_error *err)
@@ -27,7 +19,7 @@ rill_status rill_use_bit_order(rill_spec *spec, const char *bits, bool descendin
     spec->shape.key_bits = bits ? 64 : 8 * (uint32_t)key->size;
     spec->shape.is.built_in_test = !bits;
     spec->shape.is.descending = descending;
-    return require_operator(key, bits, err);
+    return rill_require_operator(key, bits, "less", err);
 }
 
 rill_status rill_use_counting_output(rill_spec *spec, const rill_type *type, const char *field,

@@ -45,14 +45,22 @@ rill_status rill_use_values(rill_spec *spec, const rill_type *value, const rill_
     return rill_use_slot(spec, RL_VALUES_OUT, output ? output : value, "output", err);
 }
 
+rill_status rill_require_operator(const rill_type *type, const char *text, const char *field,
+                                  rill_error *err)
+{
+    if (text || rill_kind_of(type) != RILL_STRUCT)
+        return RILL_OK;
+    return rill_refuse(err, "%s is NULL, expected an operator, since %s is not a number", field,
+                       type->name);
+}
+
 rill_status rill_use_runs(rill_spec *spec, const rill_type *key, const char *equal, rill_error *err)
 {
-    const rill_status status = rill_use_slot(spec, RL_KEYS, key, "key", err);
+    rill_status status = rill_use_slot(spec, RL_KEYS, key, "key", err);
+    if (status == RILL_OK)
+        status = rill_require_operator(key, equal, "equal", err);
     if (status != RILL_OK)
         return status;
-    if (!equal && rill_kind_of(key) == RILL_STRUCT)
-        return rill_refuse(err, "equal is NULL, expected an operator, since %s is not a number",
-                           key->name);
     spec->shape.is.marks_heads = true;
     spec->shape.is.built_in_test = !equal;
     const char *built_in = rill_is_integer(key) ? "a == b" : "a == b || (a != a && b != b)";

@@ -54,6 +54,10 @@ rill_status rill_use_through(rill_spec *spec, uint32_t slot, const rill_type *ty
 rill_status rill_use_values(rill_spec *spec, const rill_type *value, const rill_type *output,
                             rill_error *err);
 
+// Refuses a NULL operator `text` unless `type` is a number, which has a built-in one.
+rill_status rill_require_operator(const rill_type *type, const char *text, const char *field,
+                                  rill_error *err);
+
 // Uses the keys to find the heads of runs.
 rill_status rill_use_runs(rill_spec *spec, const rill_type *key, const char *equal,
                           rill_error *err);

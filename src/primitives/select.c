@@ -9,12 +9,11 @@ static rill_status describe_select(const rill_select_desc *desc, rill_spec *spec
     rill_status status = rill_use_slot(spec, RL_VALUES, desc->value, "value", err);
     if (status == RILL_OK && desc->flag)
         status = rill_use_slot(spec, RL_FLAGS, desc->flag, "flag", err);
+    const rill_type *tested = desc->flag ? desc->flag : desc->value;
+    if (status == RILL_OK)
+        status = rill_require_operator(tested, desc->keep, "keep", err);
     if (status != RILL_OK)
         return status;
-    const rill_type *tested = desc->flag ? desc->flag : desc->value;
-    if (!desc->keep && rill_kind_of(tested) == RILL_STRUCT)
-        return rill_refuse(err, "keep is NULL, expected an operator, since %s is not a number",
-                           tested->name);
 
     spec->keep = desc->keep ? desc->keep : "x != 0";
     spec->shape.is = (rill_traits){ .compacts = true,

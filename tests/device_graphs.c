@@ -136,9 +136,10 @@ CPU_TEST(device_graphs, what_cannot_be_launched_is_refused)
     rill_pipeline_end(p);
     expect_refusal(rill_device_graph_of_pipeline(p, NULL, 0, &graph, last_error()),
                    RILL_INVALID_ARGUMENT, "step \"maybe\"");
-    expect_refusal(
-        rill_device_graph_of_op(mapper("x"), &(rill_capacity){ 1, 1, NULL }, &graph, last_error()),
-        RILL_INVALID_ARGUMENT, "other_count");
+    expect_refusal(rill_device_graph_of_op(mapper("x"),
+                                           &(rill_capacity){ .count = 1, .other_count = 1 }, &graph,
+                                           last_error()),
+                   RILL_INVALID_ARGUMENT, "other_count");
     cr_expect(!graph);
 }
 

@@ -12,11 +12,18 @@ typedef struct rill_device_graph rill_device_graph;
 typedef struct rill_launcher rill_launcher;
 
 typedef struct rill_capacity {
-    uint64_t count, other_count; // The largest that kernels may pass.
-    const rill_bit_range *bits;  // For every launch of a sort. NULL means all.
+    // The largest that kernels may pass.
+    uint64_t count;
+    union {
+        uint64_t other_count, segment_count, bin_count;
+    };
+    uint64_t k;
+    // For every launch.
+    const rill_bit_range *bits; // NULL means all.
+    const rill_axes *axes;
 } rill_capacity;
 
-// Kernels pass a rill_args, with neither `bits` nor `scratch`.
+// Kernels pass a rill_args, with no `bits`, `axes` or `scratch`.
 RILL_API rill_status rill_device_graph_of_op(const rill_op *op, const rill_capacity *capacity,
                                              rill_device_graph **out, rill_error *err);
 

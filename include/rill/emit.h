@@ -8,6 +8,7 @@
 typedef struct rill_emit_desc {
     const char *name;           // Required: a C identifier, for the function.
     const rill_bit_range *bits; // For every launch of a sort. NULL means all.
+    const rill_axes *axes;      // For every launch of an axis reduce.
 } rill_emit_desc;
 
 // Release each with free(). The header says how to call the function, and the source how to

@@ -11,6 +11,7 @@
 
 #include <rill/env.h>
 #include <rill/policy.h>
+#include <rill/segments.h>
 #include <rill/view.h>
 
 typedef struct rill_op rill_op;
@@ -25,14 +26,34 @@ typedef struct rill_options {
 
 // The bits of an overflow flag.
 enum {
-    RILL_COUNT_CUT = 1,  // A live count was above its capacity.
-    RILL_OUTPUT_CUT = 2, // An output had more items than its capacity.
+    RILL_COUNT_CUT = 1,   // A live count was above its capacity.
+    RILL_OUTPUT_CUT = 2,  // An output had more items than its capacity.
+    RILL_SEGMENT_CUT = 4, // A bound of a segment lay outside the input.
 };
 
 // The bits from `first` up to but not including `end`, where bit 0 is the least significant.
 typedef struct rill_bit_range {
     uint32_t first, end;
 } rill_bit_range;
+
+typedef struct rill_interval {
+    double low, high;
+} rill_interval;
+
+#define RILL_MAX_AXES 32
+#define RILL_MAX_INPUTS 8 // Of an axis reduce.
+
+// An array of `rank` axes. Strides are in items, and may be negative, or on input zero. Positions
+// count from the data pointer, which is to the item whose indices are all zero.
+typedef struct rill_axes {
+    uint32_t rank;
+    uint32_t reduced; // Bit a is set if axis a is reduced.
+    uint64_t extents[RILL_MAX_AXES];
+    // Host memory: `rank` of them for each input in turn. NULL means dense, the last axis
+    // innermost.
+    const int64_t *strides;
+    const int64_t *out_strides; // The same, with one for each axis that is kept.
+} rill_axes;
 
 // Each primitive's header names the fields that it uses; setting another is refused. Pointers are
 // to device memory unless marked, and need only their type's alignment. An array may be NULL when
@@ -43,10 +64,21 @@ typedef struct rill_args {
 
     const void *keys, *values, *flags;
 
-    // A second input, with counts of its own.
-    uint64_t other_count;
-    const uint64_t *other_live_count;
-    const void *other_keys, *other_values;
+    // A second input, with counts of its own. Segments and bins have other names for these fields.
+    union {
+        uint64_t other_count, segment_count, bin_count;
+    };
+    union {
+        const uint64_t *other_live_count, *live_segment_count;
+    };
+    union {
+        const void *other_keys, *offsets, *edges;
+    };
+    union {
+        const void *other_values, *ends;
+    };
+    uint64_t segment_length;
+    uint64_t k;
 
     void *keys_out, *values_out, *rejected_out;
     const rill_bindings *views; // Host memory. NULL if no view needs a binding.
@@ -62,6 +94,8 @@ typedef struct rill_args {
     const void *initial; // Host memory, of the accumulator's type. Built-ins default to identity.
     const void *state;   // Host memory, of the type `options.state`.
     const rill_bit_range *bits; // Host memory. NULL means all.
+    const rill_interval *range; // Host memory.
+    const rill_axes *axes;      // Host memory.
 
     // Gets overflow bits ORed in, and is never cleared. NULL means the operation's own flag.
     uint32_t *overflow;
@@ -101,8 +135,9 @@ typedef struct rill_plan_info {
     char text[1024];      // The plan in words, a line for each kernel.
 } rill_plan_info;
 
-// What launching with `args` would do. Only the counts, `bits`, and whether the live counts and
-// `total_out` are set, matter. Scratch that is enough for one count is enough for any smaller one.
+// What launching with `args` would do. Only the counts and lengths, `k`, `bits`, `axes`, and
+// whether the live counts and `total_out` are set, matter. Scratch that is enough for one count is
+// enough for any smaller one.
 RILL_API rill_status rill_op_plan(const rill_op *op, const rill_args *args, rill_plan_info *out,
                                   rill_error *err);
 

@@ -1,4 +1,4 @@
-// Reduction of a whole input to one value.
+// Reduction of a whole input, or of each of its segments, to one value.
 #ifndef RILL_REDUCE_H
 #define RILL_REDUCE_H
 
@@ -8,6 +8,9 @@
 //
 // RILL_ARG_MIN and RILL_ARG_MAX take no `initial` and write `index_out`, which is -1 for an empty
 // input. For them a plain `values_out` is optional.
+//
+// With segments, both outputs have an item for each live one, and that is what the segment would
+// give as an input of its own.
 typedef struct rill_reduce_desc {
     const rill_type *value; // Required.
     // NULL means what the output's view stores, if it has no `map` or `source`; else `value`.
@@ -16,6 +19,7 @@ typedef struct rill_reduce_desc {
     // Min and max default to `value`. Either way f16 and bf16 become f32.
     const rill_type *accumulator;
     const char *combine; // An associative operator over `a` and the later `b`. NULL means RILL_SUM.
+    rill_segments segments;
     rill_views views;
     rill_options options;
 } rill_reduce_desc;

@@ -10,6 +10,9 @@
 // Numbers order as -inf < ... < -0 = +0 < ... < +inf < NaN, with all NaNs equal. Unless there is a
 // `less`, `args.bits` may restrict the comparison to some bits of the key's ordered form: for a
 // number, the unsigned integer of its size that orders as it does.
+//
+// With segments, each is sorted where it lies, and items in none are copied. Positions count from
+// the start of the input.
 typedef struct rill_sort_desc {
     const rill_type *key;   // Required.
     const rill_type *value; // Set this to move `values` with their keys, into `values_out`.
@@ -20,6 +23,7 @@ typedef struct rill_sort_desc {
     // A struct key needs one of these two, and no key takes both.
     const char *less; // An operator: whether the key `a` goes before `b`. A strict weak order.
     const char *bits; // An operator that gives the ordered form of the key `x`, as a u64.
+    rill_segments segments;
     rill_views views;
     rill_options options;
 } rill_sort_desc;

@@ -57,7 +57,7 @@ RILL_API const rill_type rill_f16, rill_bf16, rill_f32, rill_f64;
 #define RILL_BIT_AND "@bit_and"
 #define RILL_BIT_OR "@bit_or"
 #define RILL_BIT_XOR "@bit_xor"
-// For reduce only: the min or max, and the index of the first item that has that value.
+// For reductions only: the min or max, and the index of the first item that has that value.
 #define RILL_ARG_MIN "@arg_min"
 #define RILL_ARG_MAX "@arg_max"
 

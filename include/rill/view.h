@@ -50,7 +50,12 @@ struct rill_column {
 // A view for each pointer of the same name in rill_args. Zero is a plain array.
 typedef struct rill_views {
     rill_view keys, values, flags;
-    rill_view other_keys, other_values;
+    union {
+        rill_view other_keys, offsets, edges;
+    };
+    union {
+        rill_view other_values, ends;
+    };
     rill_view keys_out, values_out, rejected_out;
 } rill_views;
 
@@ -73,7 +78,12 @@ struct rill_column_binding {
 
 typedef struct rill_bindings {
     rill_binding keys, values, flags;
-    rill_binding other_keys, other_values;
+    union {
+        rill_binding other_keys, offsets, edges;
+    };
+    union {
+        rill_binding other_values, ends;
+    };
     rill_binding keys_out, values_out, rejected_out;
 } rill_bindings;
 

@@ -131,10 +131,11 @@ static void call_from_kernel(const launch *l, device_call call)
 // The graph has room for more than the launch passes, where the operation allows that.
 static void run_device_graph(launch *l)
 {
-    const rill_capacity exact = { l->args.count, l->args.other_count, l->args.bits };
+    const rill_capacity exact = { l->args.count, { l->args.other_count }, .bits = l->args.bits };
     const u64 growth = exact.count + exact.other_count < 1 << 22 ? 1 + l->number % 3 : 1;
-    const rill_capacity roomy = { growth * exact.count + 5, growth * exact.other_count,
-                                  exact.bits };
+    const rill_capacity roomy = { growth * exact.count + 5,
+                                  { growth * exact.other_count },
+                                  .bits = exact.bits };
     rill_device_graph *graph = NULL;
     if (rill_device_graph_of_op(l->op, &roomy, &graph, NULL) != RILL_OK)
         REQUIRE_OK(rill_device_graph_of_op(l->op, &exact, &graph, last_error()));

@@ -5,15 +5,8 @@ static rill_status add_step(rill_pipeline *self, const rill_op *op, const rill_c
                             rill_error *err)
 {
     rill_program *program = op->program;
-    const rill_args largest = { .count = capacity->count,
-                                .other_count = capacity->other_count,
-                                .bits = capacity->bits };
-    if (capacity->bits && program->shape.key_bits == 0)
-        return rill_refuse(err, "bits is set, but the operation does not use it");
-    if (capacity->other_count && !rill_uses(&program->shape, RL_OTHER_KEYS))
-        return rill_refuse(err, "other_count is set, but the operation does not use it");
     rill_request request;
-    rill_status status = rill_make_request(program, &largest, &request, err);
+    rill_status status = rill_request_for_device(program, capacity, &request, err);
     if (status == RILL_OK)
         status = rill_begin_step(self, RILL_OP_STEP, program->shape.name, program->shape.name,
                                  program->signature.image_size, err);
@@ -34,8 +27,7 @@ static rill_status choose_all(const rill_signature *signature, const rill_capaci
     *out =
         (rill_choices){ signature->form, sizeof(rill_args), .block_size = signature->image_size };
     for (uint32_t k = 0; k < signature->form.count; k++) {
-        const rill_field field = rill_field_for_device(&signature->fields[k], capacity->count,
-                                                       capacity->other_count, false);
+        const rill_field field = rill_field_for_device(&signature->fields[k], capacity, false);
         const rill_transfer stored = { 0,        field.to,  rill_stored_bytes(&field),
                                        field.to, RILL_NONE, 0 };
         if (!RILL_APPEND(out->fields, field) ||

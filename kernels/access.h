@@ -21,6 +21,8 @@ typedef struct {
 
 #define RL_LOAD_FUNCTION(view)                                                                     \
     DEVICE void rl_load_##view(const rl_params *p, u64 i, u64 n, rl_working_##view *x)
+#define RL_LOAD_INPUTS_FUNCTION                                                                    \
+    DEVICE void rl_load_inputs(const rl_params *p, const u64 *at, u64 n, rl_working_values *x)
 #define RL_STORE_FUNCTION(view)                                                                    \
     DEVICE void rl_store_##view(const rl_params *p, u64 i, u64 n, IN(rl_working_##view) x)
 

@@ -3,7 +3,10 @@
 
 DEVICE rl_pass rl_pass_of(const rl_params *p, const rl_task *task, u64 n)
 {
-    return rl_pass_between(p, n, task->from, task->passes_left, task->passes_left == 0);
+    rl_pass pass = rl_pass_between(p, n, task->from, task->passes_left, task->passes_left == 0);
+    if (SORTS_SEGMENTS && task->from == 0)
+        rl_use_inputs(p, &pass);
+    return pass;
 }
 
 // A pass merges by sorting again: each piece takes the stretches of two runs that it needs. A task

@@ -104,11 +104,22 @@ DEVICE rl_pass rl_level_buffers(const rl_params *p, u64 n)
     return pass;
 }
 
+DEVICE rl_sort_control rl_empty_control(const rl_params *p, u64 n)
+{
+    const u64 tiles = rl_divide_up(n, SPAN_TILE);
+    const u32 chunks = (u32)rl_chunks_wanted(tiles, p->head.most_chunks);
+    rl_sort_control control;
+    memset(&control, 0, sizeof control);
+    control.chunk_items = STREAMS ? rl_pieces(tiles, chunks) * SPAN_TILE : SPAN_TILE;
+    control.most_segments = (u32)max(tiles / RL_TILES_PER_SEGMENT, 1UL);
+    return control;
+}
+
 // Returns false if the list is full.
 DEVICE bool rl_add_segment(const rl_params *p, u32 level, u64 first, u64 size, u64 chunk_items)
 {
     rl_level *totals = &CONTROL->levels[level];
-    const u32 most = CONTROL->levels[0].tiles / RL_TILES_PER_SEGMENT;
+    const u32 most = CONTROL->most_segments;
     const u32 index = atomic_add_u32(&totals->segments, 1);
     if (index >= most) {
         atomic_add_u32(&totals->segments, ~0U);
@@ -126,7 +137,7 @@ DEVICE bool rl_add_segment(const rl_params *p, u32 level, u64 first, u64 size, u
 
 DEVICE u32 rl_segment_of(const rl_params *p, u32 chunk)
 {
-    return STREAMS && p->head.step > 0 ? CHUNKS[chunk].segment : 0;
+    return SORTS_SEGMENTS || (STREAMS && p->head.step > 0) ? CHUNKS[chunk].segment : 0;
 }
 
 // Blocks start with the piece of their own index, and then take what is left. All threads call,

@@ -72,7 +72,9 @@ DEVICE void rl_rank_items(rl_bucket_shared *shared, u32 live, bool keeps_order, 
     rl_block_sync();
 }
 
-#define RL_LISTED_IS_ITEM(at) (shared->move.entries[at] < NO_ITEM)
+#define RL_LISTED_IS_ITEM(at)                                                                      \
+    (shared->move.entries[at] < NO_ITEM &&                                                         \
+     (!PICKS_TOP || (i64)RL_LISTED_OFFSET(at) < (i64)NOWHERE / 2))
 #define RL_LISTED_KEY(at) (shared->move.entries[at] & 0xffff)
 #define RL_LISTED_VALUE RL_LISTED_KEY
 #define RL_LISTED_OFFSET(at) shared->places[shared->move.entries[at] >> 16]
@@ -82,6 +84,8 @@ DEVICE void rl_move_tile(const rl_params *p, rl_bucket_shared *shared, const rl_
                          const rl_source *source, const rl_rule *rule, u32 count, u64 place)
 {
     rl_finish_copies();
+    if (PICKS_TOP && !rl_block_any(count > 0 && place < NOWHERE))
+        return;
     const rl_stretch_in_list stretch = rl_lay_out_list(shared, count, place);
     rl_key keys[SPAN];
     u32 items[SPAN];

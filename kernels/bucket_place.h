@@ -63,6 +63,16 @@ DEVICE void rl_add_merge(const rl_params *p, u32 level, u64 first, u64 size)
     MERGES[before / one] = merge;
 }
 
+// Where the items end that a top-k keeps of a segment: after the bucket that has the last of the
+// `wanted`, or at that item if all there are equal.
+DEVICE u64 rl_end_of_wanted(const rl_params *p, const u64 starts[BUCKETS + 1], u32 owner,
+                            u64 wanted)
+{
+    u32 low = 1, high = BUCKETS;
+    RL_SEARCH(u32, low, high, 1, k, starts[k] < wanted)
+    return TABLES[owner].is_equal[low - 1] ? min(starts[low], wanted) : starts[low];
+}
+
 // Buckets join into the largest aligned sets that fit a tile, but many equal keys are not sorted
 // again. All threads call, with the result of rl_bucket_start().
 DEVICE void rl_dispatch_buckets(const rl_params *p, rl_bucket_shared *shared, u32 owner, u64 start)
@@ -78,27 +88,34 @@ DEVICE void rl_dispatch_buckets(const rl_params *p, rl_bucket_shared *shared, u3
     if (bucket >= BUCKETS)
         return;
 
+    const u64 wanted = rl_wanted_from(p, segment->first);
+    const u64 end = PICKS_TOP ? rl_end_of_wanted(p, starts, owner, wanted) : UINT64_MAX;
+    start = min(start, end);
+#define RL_START(bucket) min(starts[bucket], end)
     const bool is_equal = TABLES[owner].is_equal[bucket];
-    const u32 apart = rl_ballot(is_equal && starts[bucket + 1] - start >= SPAN_TILE / 4);
+    const u32 apart = rl_ballot(is_equal && RL_START(bucket + 1) - start >= SPAN_TILE / 4);
     // With few jobs to a block the largest decides the time, so small ones share out better.
     const bool are_alike = segment->rule.depth == 0 && !segment->rule.is_curved;
     const bool are_many = segment->size > (u64)p->head.resident_blocks * SPAN_TILE / 2;
     const u32 most_joined = STREAMS || (are_alike && are_many) ? SPAN_TILE : SPAN_TILE / 2;
     u32 width = WARP_SIZE;
     while (width > 1 &&
-           (starts[(bucket & -width) + width] - starts[bucket & -width] > most_joined ||
+           (RL_START((bucket & -width) + width) - RL_START(bucket & -width) > most_joined ||
             (apart & rl_bit_range(bucket & -width, width)) != 0))
         width /= 2;
-    if (bucket % width != 0 || starts[bucket + width] == start)
+    if (bucket % width != 0 || RL_START(bucket + width) == start)
         return;
-    const u64 size = starts[bucket + width] - start, first = segment->first + start;
+    const u64 size = RL_START(bucket + width) - start, first = segment->first + start;
     const bool may_divide =
         STREAMS && next < p->head.steps && size > RL_MOST_MERGED_TILES * SPAN_TILE;
-    if (size <= SPAN_TILE || is_equal)
-        rl_add_jobs(p, next, first, size, is_equal && width == 1);
+    const bool stays = (is_equal && width == 1) || (UNORDERED && start + size <= wanted);
+    if (size <= SPAN_TILE || stays)
+        rl_add_jobs(p, next, first, size, stays);
     else if (!may_divide || !rl_add_segment(p, next, first, size, CONTROL->chunk_items))
         rl_add_merge(p, next, first, size);
 }
+
+#define NOWHERE (1UL << 62) // The place of items that a top-k drops.
 
 #if STREAMS
 KERNEL(rl_place)
@@ -116,8 +133,12 @@ KERNEL(rl_place)
         const u64 before = bucket < BUCKETS ? rl_count_over(p, first, chunk) : 0;
         const u64 start =
             rl_bucket_start(p, shared, first, first + (u32)rl_pieces(segment->size, chunk_items));
-        if (bucket < BUCKETS)
-            CHUNKS[chunk].places[bucket] = segment->first + start + before;
+        if (bucket < BUCKETS) {
+            const bool is_dropped =
+                PICKS_TOP && start + (TABLES[owner].is_equal[bucket] ? before : 0) >=
+                                 rl_wanted_from(p, segment->first);
+            CHUNKS[chunk].places[bucket] = is_dropped ? NOWHERE : segment->first + start + before;
+        }
         if (chunk == first)
             rl_dispatch_buckets(p, shared, owner, start);
     }

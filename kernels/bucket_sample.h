@@ -189,12 +189,12 @@ DEVICE void rl_choose_rule(const rl_params *p, const rl_pass *pass, u32 index, u
 DEVICE rl_level rl_start_sort(const rl_params *p, u64 n)
 {
     const u64 tiles = (n + SPAN_TILE - 1) / SPAN_TILE;
-    const u32 chunks = (u32)rl_chunks_wanted(tiles, p->head.most_chunks);
-    const u64 chunk_items = STREAMS ? rl_pieces(tiles, chunks) * SPAN_TILE : SPAN_TILE;
-    const rl_level level = { n > 0, STREAMS && n > 0 ? (u32)rl_pieces(n, chunk_items) : (u32)tiles,
+    rl_sort_control control = rl_empty_control(p, n);
+    const rl_level level = { n > 0,
+                             STREAMS && n > 0 ? (u32)rl_pieces(n, control.chunk_items) : (u32)tiles,
                              (u32)tiles, 0, 0 };
     if (rl_thread() == THREADS - 1) {
-        const rl_sort_control control = { chunk_items, 0, 0, 0, { level } };
+        control.levels[0] = level;
         rl_segment *input = SEGMENT(0, 0);
         *CONTROL = control;
         input->first = input->first_chunk = input->first_tile = 0;
@@ -207,7 +207,7 @@ KERNEL(rl_main)
 {
     const rl_params *p = PARAMS;
     const u64 n = rl_begin(p);
-    const bool is_first = !STREAMS || p->head.step == 0;
+    const bool is_first = !SORTS_SEGMENTS && (!STREAMS || p->head.step == 0);
     if (is_first && rl_block() > 0)
         return;
     const rl_pass pass = rl_level_buffers(p, n);

@@ -41,7 +41,8 @@ typedef struct {
     uint64_t chunk_items; // A chunk is the part of a segment that one block counts.
     uint64_t merges;      // Their number, above that of their tasks in RL_TASK_BITS.
     uint64_t tasks_taken;
-    uint32_t jobs;
+    uint64_t listed_items; // Of the segments that a sort was given.
+    uint32_t jobs, most_segments;
     rl_level levels[RL_MAX_SORT_LEVELS];
 } rl_sort_control;
 
@@ -86,6 +87,9 @@ typedef struct {
     uint16_t piece_items;
     uint8_t level;
 } rl_merge;
+
+// A sort of segments lists none for the last launch that has so many items or fewer.
+#define RL_LEAST_LEFT(tile) ((tile) / 8)
 
 // Two even buckets nearly fill a tile, and an uneven one seldom outgrows it.
 static inline uint64_t rl_buckets_wanted(uint64_t size, uint64_t tile)

@@ -45,6 +45,21 @@ DEVICE void rl_make_leaf(const rl_params *p, rl_value *x, bool is_head)
         *x = rl_combine(p, RL_INITIAL(p), *x);
 }
 
+#if !REDUCES && !COMPACTS
+// The scan that starts an expand fills scratch.
+DEVICE void rl_store_scanned(const rl_params *p, u64 i, u64 n, IN(rl_value) x)
+{
+#if EXPANDS
+    RL_SCRATCH(p, rl_value, 0)[i] = x;
+#elif SEGMENTED
+    if (rl_covered_from(p, i, n) & 1)
+        rl_store_values_out(p, i, n, x);
+#else
+    rl_store_values_out(p, i, n, x);
+#endif
+}
+#endif
+
 // Gives a scan's output for a leaf, from the prefix before it.
 DEVICE void rl_scanned(const rl_params *p, const rl_prefix *before, IN(rl_value) leaf, bool is_head,
                        rl_value *out)

@@ -122,7 +122,7 @@ DEVICE void rl_emit_held(const rl_params *p, const rl_place *tile, const rl_past
 // counts tiles, so the last to come knows the total, and zeroes it for the next launch.
 DEVICE u64 rl_claim_places(const rl_params *p, const rl_place *tile, u32 marked, u64 n)
 {
-    u64 *cursor = p->head.board + RL_BOARD_HEAD_WORDS / 2;
+    u64 *cursor = p->head.board + RL_CURSOR_WORD;
     const u64 claimed = atomic_add_u64(cursor, 1UL << RL_CURSOR_SHIFT | marked);
     const u64 before = claimed & ((1UL << RL_CURSOR_SHIFT) - 1);
     if (claimed >> RL_CURSOR_SHIFT == tile->count - 1) {

@@ -18,6 +18,7 @@ enum {
 enum {
     RL_COUNT_CUT = 1,
     RL_OUTPUT_CUT = 2,
+    RL_SEGMENT_CUT = 4,
 };
 
 enum {
@@ -28,6 +29,10 @@ enum {
     RL_GATHERED = 4,         // Block sums that each thread of a reduce's last block reads.
     RL_CURSOR_SHIFT = 41,    // Above this bit, the cursor counts tiles.
     RL_SCRATCH_ALIGNMENT = 256,
+    RL_CURSOR_WORD = 16,        // Of the board.
+    RL_EXPANDED = 16,           // Outputs that a thread makes in a tile.
+    RL_PICKED_FROM = 16,        // Candidates that a thread of a top-k holds.
+    RL_BIN_TABLE_BYTES = 32768, // For a histogram's edges, or its counts of bytes.
 };
 
 // The arrays that the levels algorithm keeps in scratch.
@@ -37,6 +42,7 @@ enum {
     RL_LEVEL_SUMS,
     RL_LEVEL_TALLIES,
     RL_LEVEL_ARRAYS,
+    RL_SEGMENT_BITS = RL_LEVEL_ARRAYS, // Of a scan of segments, by either algorithm.
 };
 
 // The same for sort and merge. Keys and values have two each.
@@ -54,6 +60,9 @@ enum {
     RL_NEEDLES_PER_INDEXED = 4, // Its lowest level has no more than a key for so many needles.
 };
 
+// Of the bitmaps in segment_heads.h.
+#define RL_SEGMENT_BITS_BYTES(count) (((count) / 4 + (count) / 8192) / 16 * 16 + 48)
+
 typedef struct {
     uint64_t count;
     const uint64_t *live_count;
@@ -69,14 +78,22 @@ typedef struct {
     uint64_t other_count;
     const uint64_t *other_live_count;
     uint64_t bit_mask;
-    uint32_t prefetch_tiles, most_chunks;
+    uint32_t prefetch_tiles;
+    union {
+        uint32_t most_chunks; // Of a sort.
+        uint32_t workers;     // The threads that have a stack in scratch.
+    };
     uint16_t resident_blocks; // That the whole target runs at once.
     uint16_t step, steps;     // Which of a kernel's repeated launches this is.
     uint8_t first_bit;        // Of the mask.
     bool has_initial;
-    bool has_splits; // A kernel has found them for the merge that follows.
-    bool loops;      // There may be more tiles than blocks, or tickets are drawn late.
-    bool any_order;  // Kept items may be placed by a cursor.
+    bool has_splits;    // A kernel has found them for the merge that follows.
+    bool loops;         // There may be more tiles than blocks, or tickets are drawn late.
+    bool any_order;     // Kept items may be placed by a cursor.
+    bool has_later;     // Other launches take the long segments, or hold a histogram's totals.
+    bool has_levels;    // Some of those divide segments into buckets.
+    bool clears_itself; // No launch has gone ahead to copy a sort's gaps.
+    uint64_t segment_length, k;
 } rl_header;
 
 #endif

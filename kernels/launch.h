@@ -8,6 +8,7 @@
 
 #define WARPS (THREADS / WARP_SIZE)
 #define TILE (THREADS * ITEMS)
+#define SORTS_SEGMENTS (SEGMENTED || PICKS_TOP)
 #define MARKS (MARKS_HEADS || COMPACTS)
 #define RL_SCRATCH(p, type, array) ((type *)((p)->head.scratch + (p)->head.scratch_offsets[array]))
 
@@ -31,6 +32,26 @@ DEVICE u32 rl_live(u64 first, u32 size, u64 n)
 DEVICE u32 rl_live_after(u32 first, u32 size, u32 n)
 {
     return min(max(n, first) - first, size);
+}
+
+// A barrier for this thread's aligned group of so many.
+DEVICE void rl_sync_threads(u32 threads)
+{
+    if (threads <= WARP_SIZE)
+        rl_warp_sync();
+    else
+        rl_block_sync();
+}
+
+DEVICE u64 rl_divide_up(u64 x, u64 unit)
+{
+    return (x + unit - 1) / unit;
+}
+
+// About x / unit, and far quicker.
+DEVICE u32 rl_rough_share(u64 x, u64 unit, u32 most)
+{
+    return (u32)min((f32)x / (f32)max(unit, 1UL), (f32)most);
 }
 
 // A thread's first item in a tile that lies at `first`, such that warps cover whole lines. A store

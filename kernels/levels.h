@@ -22,9 +22,11 @@ DEVICE void rl_copy_item(const rl_params *p, u64 i, u64 n)
 #endif
 }
 
-DEVICE void rl_plant_leaf(const rl_params *p, u64 i)
+DEVICE void rl_plant_leaf(const rl_params *p, u64 i, u64 n)
 {
-#if MARKS_HEADS
+#if SEGMENTED
+    const bool marked = rl_heads_from(p, i, n) & 1;
+#elif MARKS_HEADS
     const bool marked = i == 0 || !rl_equal(p, KEYS[i - 1], KEYS[i]);
 #elif COMPACTS && HAS_KEYS
     const bool marked = rl_keep(p, KEYS[i], i);
@@ -63,7 +65,7 @@ DEVICE void rl_emit_item(const rl_params *p, u64 i, u64 n)
         return;
     for (u64 end = n & (n - 1); end > 0; end &= end - 1)
         rl_join_nodes(p, end - 1, n - 1);
-    rl_finish_reduce(p, &NODES[n > 0 ? n - 1 : 0], n);
+    rl_finish_reduce(p, &NODES[n > 0 ? n - 1 : 0], n > 0, 0, 0, 1);
 }
 #else
 // Position n is visited too, for the total and the counts.
@@ -91,6 +93,8 @@ DEVICE void rl_emit_item(const rl_params *p, u64 i, u64 n)
     if (i == n) {
 #if COMPACTS
         rl_report_counts(p, before.marked, n);
+#elif EQUAL_LENGTHS
+        rl_extent_of_all(p, rl_other_live_count(p), n); // Flags segments past the end.
 #elif !MARKS_HEADS
         if (p->head.total_out)
             rl_store_total(p, prefix.sum);
@@ -102,7 +106,7 @@ DEVICE void rl_emit_item(const rl_params *p, u64 i, u64 n)
     rl_scanned(p, &prefix, VALUES[i], marked, &VALUES[i]);
 #endif
 #if !COMPACTS
-    rl_store_values_out(p, i, n, VALUES[i]);
+    rl_store_scanned(p, i, n, VALUES[i]);
 #else
     const u64 rank = before.marked + marked - 1, capacity = p->head.out_capacity;
 #if PARTITIONS
@@ -139,7 +143,7 @@ KERNEL(rl_main)
             rl_copy_item(p, i, n);
     } else if (step == 1) {
         for (u64 i = mine; i < n; i += threads)
-            rl_plant_leaf(p, i);
+            rl_plant_leaf(p, i, n);
     } else if (step + 1 < p->head.steps) {
         const u64 half = 1UL << (step - 2);
         for (u64 pair = mine; pair < n / (2 * half); pair += threads)

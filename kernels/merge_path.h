@@ -52,9 +52,9 @@ DEVICE void rl_merge_tile(const rl_params *p, const rl_pass *pass, rl_shared *sh
     rl_block_sync();
 
     rl_span span;
-    rl_merge_span(p, shared->keys, 0, source.middle, live, false, &span);
+    rl_merge_span(p, shared->keys, 0, source.middle, live, false, 0, UINT32_MAX, &span);
     rl_block_sync();
-    rl_write_span(shared, &span);
+    rl_write_span(shared->keys, RL_ORIGINS(shared), &span);
     rl_block_sync();
     const rl_staged staged = { shared->keys, RL_STAGED_VALUE(shared, 0) };
     RL_PUT_TILE(0, RL_SORTED, staged, live, true, true)

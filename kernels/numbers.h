@@ -91,6 +91,10 @@ DEVICE u64 rl_saturate_unsigned(f64 x, u32 bits)
 #define rl_min_f64(a, b) RL_FLOAT_EXTREME(f64, a, b, <, |, ~0UL >> 1)
 #define rl_max_f64(a, b) RL_FLOAT_EXTREME(f64, a, b, >, &, ~0UL >> 1)
 
+// Negative lengths count as zero, and the sum stops far above any capacity.
+#define RL_CUT_LENGTH(x) ((x) > 0 ? min((u64)(x), 1UL << 61) : 0)
+#define rl_add_lengths(a, b) min(RL_CUT_LENGTH(a) + RL_CUT_LENGTH(b), 1UL << 61)
+
 // Assigns an item. NVRTC would move a large one a byte at a time, or through local memory.
 #define RL_COPY(type, to, from)                                                                    \
     (sizeof(type) <= 64 ? (void)((to) = (from))                                                    \

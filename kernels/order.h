@@ -76,17 +76,3 @@ DEVICE bool rl_comparand_is_ahead(const rl_params *p, rl_comparand key, rl_compa
     const rl_comparand a = upper ? x : key, b = upper ? key : x;
     return rl_comparand_before(p, a, b) != upper;
 }
-
-// Moves `low` to the first `i` before `high` that fails `holds`, or to `high`. Either each lane has
-// a search of its own, or all 32 `lanes` share one, which takes a fifth of the rounds.
-// NOLINTBEGIN(bugprone-macro-parentheses): names cannot take them.
-#define RL_SEARCH(type, low, high, lanes, i, holds)                                                \
-    NO_UNROLL                                                                                      \
-    while (low < high) {                                                                           \
-        const type stride = (high - low) / (lanes + 1) + 1;                                        \
-        const type i = low + (lanes > 1 ? rl_lane() + 1 : 1) * stride - 1;                         \
-        const bool passes = (lanes == 1 || i < high) && (holds);                                   \
-        low += (lanes > 1 ? rl_popcount(rl_ballot(passes)) : passes) * stride;                     \
-        high = min(high, low + stride - 1);                                                        \
-    }
-// NOLINTEND(bugprone-macro-parentheses)

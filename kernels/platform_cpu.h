@@ -75,6 +75,22 @@ DEVICE u64 atomic_add_u64(u64 *word, u64 amount)
     return (*word += amount) - amount;
 }
 
+DEVICE void rl_atomic_add_f32(f32 *sum, f32 amount)
+{
+    *sum += amount;
+}
+
+DEVICE void rl_atomic_add_f64(f64 *sum, f64 amount)
+{
+    *sum += amount;
+}
+
+DEVICE bool rl_claim(u32 *word, u32 owner)
+{
+    *word = *word ? *word : owner;
+    return *word == owner;
+}
+
 DEVICE void rl_atomic_or(u32 *word, u32 bits)
 {
     *word |= bits;

@@ -100,6 +100,25 @@ DEVICE u64 atomic_add_u64(u64 *word, u64 amount)
     return atomicAdd((unsigned long long *)word, amount);
 }
 
+DEVICE void rl_atomic_add_f32(f32 *sum, f32 amount)
+{
+    atomicAdd(sum, amount);
+}
+
+DEVICE void rl_atomic_add_f64(f64 *sum, f64 amount)
+{
+    atomicAdd(sum, amount);
+}
+
+// Sets a word of shared memory that is zero to `owner`, and returns whether it now holds that.
+DEVICE bool rl_claim(u32 *word, u32 owner)
+{
+    u32 seen = *(volatile u32 *)word;
+    if (seen == 0)
+        seen = atomicCAS(word, 0, owner);
+    return seen == 0 || seen == owner;
+}
+
 DEVICE void rl_atomic_or(u32 *word, u32 bits)
 {
     atomicOr(word, bits);

@@ -38,6 +38,13 @@ DEVICE void rl_make_partial(IN(rl_value) x, u64 i, rl_partial *out)
     out->index_high = (u32)(i >> 32);
 }
 
+DEVICE void rl_shift_index(rl_partial *x, u64 by)
+{
+    const u64 i = rl_index_of(*x) + by;
+    x->index_low = (u32)i;
+    x->index_high = (u32)(i >> 32);
+}
+
 DEVICE rl_partial rl_join(const rl_params *p, rl_partial a, rl_partial b)
 {
     return b.rank > a.rank || (b.rank == a.rank && rl_index_of(b) < rl_index_of(a)) ? b : a;
@@ -49,32 +56,38 @@ DEVICE bool rl_is_extreme(rl_value x, rl_value extreme)
     return rl_bits_of(x) == rl_bits_of(extreme) || (VALUE_IS_FLOAT && x != x);
 }
 
-DEVICE void rl_finish_reduce(const rl_params *p, const rl_partial *total, u64 n)
+// Writes the output `at` of `outputs`, for items whose indices start at `first`, if there are
+// `any`.
+DEVICE void rl_finish_reduce(const rl_params *p, const rl_partial *total, bool any, u64 first,
+                             u64 at, u64 outputs)
 {
     rl_value x = RL_INITIAL(p);
-    if (n > 0) {
+    if (any) {
         const bool is_nan = VALUE_IS_FLOAT && total->rank == RANK_ALL;
         const rl_rank bits = is_nan ? RANK_SIGN - 1 : rl_straighten(total->rank ^ RANK_FLIP);
         memcpy(&x, &bits, sizeof x);
     }
     if (!VALUES_OUT_DENSE || p->head.data[RL_VALUES_OUT])
-        rl_store_values_out(p, 0, 1, x);
-    *(i64 *)p->head.total_out = n > 0 ? (i64)rl_index_of(*total) : -1;
+        rl_store_values_out(p, at, outputs, x);
+    ((i64 *)p->head.total_out)[(i64)at] = any ? (i64)(rl_index_of(*total) - first) : -1;
 }
 
 #else
+
+#define rl_shift_index(x, by) ((void)0)
 
 DEVICE void rl_make_partial(IN(rl_value) x, u64 i, rl_partial *out)
 {
     RL_COPY(rl_value, *out, x);
 }
 
-DEVICE void rl_finish_reduce(const rl_params *p, const rl_partial *total, u64 n)
+DEVICE void rl_finish_reduce(const rl_params *p, const rl_partial *total, bool any, u64 first,
+                             u64 at, u64 outputs)
 {
-    if (n > 0)
-        rl_store_values_out(p, 0, 1, rl_combine(p, RL_INITIAL(p), *total));
+    if (any)
+        rl_store_values_out(p, at, outputs, rl_combine(p, RL_INITIAL(p), *total));
     else
-        rl_store_values_out(p, 0, 1, RL_INITIAL(p));
+        rl_store_values_out(p, at, outputs, RL_INITIAL(p));
 }
 
 #endif

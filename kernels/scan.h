@@ -3,6 +3,16 @@
 // Nothing is carried from one tile to the next.
 typedef u8 rl_held;
 
+// Whether any of a warp's items from `first` is in no segment. Every lane calls.
+DEVICE bool rl_has_gaps(const rl_params *p, u64 first, u64 n)
+{
+#if SEGMENTED
+    return rl_ballot(~rl_covered_from(p, first + (u64)rl_lane() * ITEMS, n) << (32 - ITEMS) != 0);
+#else
+    return false;
+#endif
+}
+
 DEVICE void rl_store_warp_rows(const rl_params *p, const rl_shared *shared, const rl_share *share,
                                u64 n)
 {
@@ -10,15 +20,17 @@ DEVICE void rl_store_warp_rows(const rl_params *p, const rl_shared *shared, cons
     const u32 offset = rl_warp() * WARP_ITEMS,
               live = rl_live_after(offset, WARP_ITEMS, share->live);
     const u64 first = share->first + offset;
-    rl_value *array = (rl_value *)p->head.data[RL_VALUES_OUT];
+    rl_value *array =
+        EXPANDS ? RL_SCRATCH(p, rl_value, 0) : (rl_value *)p->head.data[RL_VALUES_OUT];
     rl_warp_sync();
-    if (VALUES_OUT_RAW && rl_moves_in_chunks(array, sizeof *array, live)) {
+    if ((VALUES_OUT_RAW || EXPANDS) && rl_moves_in_chunks(array, sizeof *array, live) &&
+        !rl_has_gaps(p, first, n)) {
         rl_unstage_chunks(array + first, rows->values, sizeof *array);
         return;
     }
     NO_UNROLL
     for (u32 at = rl_lane(); at < live; at += WARP_SIZE)
-        rl_store_values_out(p, first + at, n, RL_VALUE(rows, at));
+        rl_store_scanned(p, first + at, n, RL_VALUE(rows, at));
 }
 
 DEVICE void rl_run_tile(const rl_params *p, rl_shared *shared, const rl_place *tile, u64 n,

@@ -58,13 +58,20 @@ DEVICE void rl_prefetch_keys(const rl_pass *pass, u64 first, u32 count)
         rl_prefetch_range(pass->keys, sizeof(rl_key), first, rl_live(first, count, pass->outputs));
 }
 
+#if !PICKS_TOP
+#define rl_store_sorted_key rl_store_keys_out
+#define rl_store_sorted_value rl_store_values_out
+#define rl_report_top(p, n) ((void)0)
+#define rl_wanted_from(p, i) UINT64_MAX
+#endif
+
 // Defines rl_put_key() or rl_put_value().
 // NOLINTBEGIN(bugprone-macro-parentheses): types cannot take them.
 #define RL_DEFINE_PUT(item, is_raw)                                                                \
     DEVICE void rl_put_##item(const rl_params *p, const rl_pass *pass, u64 i, IN(rl_##item) x)     \
     {                                                                                              \
         if (!(is_raw) && pass->is_last) {                                                          \
-            rl_store_##item##s_out(p, i, pass->outputs, x);                                        \
+            rl_store_sorted_##item(p, i, pass->outputs, x);                                        \
         } else if (STREAMS && sizeof x == _Alignof(rl_##item) && sizeof x >= 4 &&                  \
                    sizeof x <= 16) {                                                               \
             rl_chunk chunk;                                                                        \

@@ -39,6 +39,10 @@ KERNEL(rl_main)
     const rl_params *p = PARAMS;
     const u64 n = rl_begin(p), threads = (u64)rl_blocks() * THREADS;
     const rl_pass pass = rl_pass_of(p, n, 0);
+    rl_report_top(p, n);
+#if EQUAL_LENGTHS
+    rl_extent_of_all(p, rl_other_live_count(p), n); // Flags segments past the end.
+#endif
     for (u64 i = (u64)rl_block() * THREADS + rl_thread(); i < n; i += threads) {
         rl_key key;
         rl_load_keys(p, i, n, &key);

@@ -57,8 +57,15 @@ KERNEL(rl_move)
     for (rl_offset first = (rl_offset)rl_block() * BLOCK_ITEMS; first < n;
          first += (rl_offset)rl_blocks() * BLOCK_ITEMS) {
         const rl_offset i = min(first + rl_thread() % BLOCK_ITEMS, n - 1);
-        const rl_offset group = (i / FIRST_RUN >> (pass.doublings + FAN_BITS)) * FAN * run;
-        const rl_offset size = min(n - group, FAN * run);
+#if SORTS_SEGMENTS
+        const rl_extent around = rl_extent_around(p, i, n);
+        const rl_offset start = around.first, end = start + around.size;
+#else
+        const rl_offset start = 0, end = n;
+#endif
+        const rl_offset group =
+            start + ((i - start) / FIRST_RUN >> (pass.doublings + FAN_BITS)) * FAN * run;
+        const rl_offset size = min(end - group, FAN * run);
         rl_offset rank = rl_rank_in_group(p, pass.keys + group, size, run, i - group);
 #if ITEMS_IN_TILES
         rl_block_sync();

@@ -51,9 +51,11 @@ DEVICE u32 rl_rows_live(u32 live)
 
 #if HAS_VALUES
 #define RL_STAGED_VALUE(shared, at) (&(shared)->values[at])
+#define RL_ORIGINS(shared) (shared)->origins
 #define RL_ORIGIN(shared, at) (shared)->origins[at]
 #else
 #define RL_STAGED_VALUE(shared, at) ((rl_value *)(shared)) // Never used, and safe to read.
+#define RL_ORIGINS(shared) ((u16 *)0)
 #define RL_ORIGIN(shared, at) 0
 #endif
 

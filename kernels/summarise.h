@@ -14,7 +14,7 @@ typedef struct {
 DEVICE void rl_summarise_warp(const rl_params *p, rl_shared *shared, rl_row_state *row)
 {
     const bool reports = rl_lane() == WARP_SIZE - 1;
-    row->marks = MARKS ? rl_mark_row(p, shared, row->first, row->live) : 0;
+    row->marks = MARKS ? rl_mark_row(p, shared, row->first, row->live, row->marks) : 0;
 #if COMPACTS
     const u32 marked = rl_warp_inclusive_sum(rl_popcount(row->marks));
     row->marked_before = marked - rl_popcount(row->marks);
@@ -79,6 +79,11 @@ DEVICE rl_summary rl_begin_tile(const rl_params *p, rl_shared *shared, const rl_
     row->first = share->first + (u64)rl_thread() * ITEMS;
     row->live = rl_live_after(rl_thread() * ITEMS, ITEMS, share->live);
 
+    row->marks = 0;
+#if SEGMENTED
+    row->marks = rl_heads_from(p, min(row->first, n), n);
+#endif
+
     // Tiles finish in order, so blocks tend to load together and then wait together. Prefetching
     // half a tile before the load and half, from further ahead, before the wait keeps memory evenly
     // busy.
@@ -111,7 +116,7 @@ DEVICE void rl_scan_last_row(const rl_params *p, rl_shared *shared, u32 tile_liv
     rl_warp_sync();
     if (k < live)
         rl_scanned(p, &prefix, leaf, rl_has_head(heads, k, 1), item);
-#if !MARKS_HEADS
+#if !MARKS_HEADS && !EXPANDS
     if (k == live && p->head.total_out)
         rl_store_total(p, prefix.sum);
 #endif

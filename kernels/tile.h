@@ -11,6 +11,7 @@ RL_DEFINE_STAGE(values, RL_VALUES, rl_value, RL_VALUE, VALUES_RAW)
 #define CLOSES_RUNS (COMPACTS && (SUMS || RUN_LENGTHS))
 // Reduce-by-key must know whether a tile's last item ends its run.
 #define NEEDS_NEXT_KEY (SUMS && COMPACTS)
+#define COMPARES_KEYS (MARKS_HEADS && !SEGMENTED)
 
 // The tile's share of the input and of the outputs.
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 
 typedef struct {
     rl_row rows[THREADS];
-#if MARKS_HEADS
+#if COMPARES_KEYS
     rl_key neighbours[WARPS + NEEDS_NEXT_KEY]; // Before each warp's rows, and after the tile.
 #endif
 #if SUMS
@@ -56,7 +57,7 @@ DEVICE void rl_load_warp_rows(const rl_params *p, rl_shared *shared, u64 tile_fi
 #if HAS_VALUES
     rl_stage_values(p, rows, first, live, n);
 #endif
-#if MARKS_HEADS
+#if COMPARES_KEYS
     // In place, the key before is only overwritten with itself until this tile posts its summary.
     const bool before = rl_lane() == 0 && first > 0 && live > 0;
     const bool after = NEEDS_NEXT_KEY && rl_thread() == THREADS - 1 && first + WARP_ITEMS < n;
@@ -96,12 +97,12 @@ DEVICE void rl_prefetch_items(const rl_params *p, u64 first, u32 count, u64 n)
     for (u32 k = 0; k < (sizeof(type) <= 16 ? ITEMS : 0); k++)                                     \
     name##_copy[k] = (row)[k]
 
-// A bit for each live item of this thread's row that is a head, or is kept.
-DEVICE u32 rl_mark_row(const rl_params *p, const rl_shared *shared, u64 first, u32 live)
+// A bit for each live item of this thread's row that is a head, or is kept. Segments give their
+// `marks` beforehand.
+DEVICE u32 rl_mark_row(const rl_params *p, const rl_shared *shared, u64 first, u32 live, u32 marks)
 {
     const u32 t = rl_thread();
-    u32 marks = 0;
-#if MARKS_HEADS
+#if COMPARES_KEYS
     RL_READ_ROW(rl_key, keys, shared->rows[t].keys);
     const rl_key *before =
         rl_lane() > 0 ? &shared->rows[t - 1].keys[ITEMS - 1] : &shared->neighbours[rl_warp()];

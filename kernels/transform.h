@@ -61,7 +61,7 @@ DEVICE void rl_transform_items(const rl_params *p, u64 first, u64 n)
 KERNEL(rl_main)
 {
     const rl_params *p = PARAMS;
-    bool vectors = VECTOR > 1 && rl_values_are_aligned(p);
+    bool vectors = VECTOR > 1 && rl_vectors_are_aligned(p);
 #if OUTPUT_VECTORS
     vectors &= rl_is_aligned(p->head.data[RL_VALUES_OUT], VECTOR * sizeof(rl_stored_values_out));
 #endif

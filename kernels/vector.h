@@ -1,30 +1,58 @@
-// Reads values into registers in vectors of VECTOR neighbouring items.
+// Reads an input into registers in vectors of VECTOR neighbouring items. That is the values, or for
+// the operations that stream through keys, those.
 
-#define VALUE_VECTORS (VALUES_DENSE && VECTOR > 1)
+#if BINS || PICKS_TOP
+#define VECTORED(prefix) prefix##keys
+#define VECTORED_SLOT RL_KEYS
+#define READS_VECTORS (KEYS_DENSE && VECTOR > 1)
+#else
+#define VECTORED(prefix) prefix##values
+#define VECTORED_SLOT RL_VALUES
+#define READS_VECTORS (VALUES_DENSE && VECTOR > 1)
+#endif
 
-DEVICE bool rl_values_are_aligned(const rl_params *p)
+// How many items lie before the first aligned vector, or VECTOR if none is aligned.
+DEVICE u32 rl_before_vectors(const rl_params *p)
 {
-#if VALUE_VECTORS
-    return rl_is_aligned(p->head.data[RL_VALUES], VECTOR * sizeof(rl_stored_values));
+#if READS_VECTORS
+    const u32 size = sizeof(VECTORED(rl_stored_));
+    const u32 bytes = -(u64)p->head.data[VECTORED_SLOT] % (VECTOR * size);
+    return bytes % size == 0 ? bytes / size : VECTOR;
+#else
+    return 0;
+#endif
+}
+
+DEVICE bool rl_vectors_are_aligned(const rl_params *p)
+{
+#if READS_VECTORS
+    return rl_is_aligned(p->head.data[VECTORED_SLOT], VECTOR * sizeof(VECTORED(rl_stored_)));
 #else
     return true;
 #endif
 }
 
+#if BINS || PICKS_TOP
+typedef rl_key rl_vectored;
+#else
+typedef rl_value rl_vectored;
+#endif
+
 // Reads the vector at item `i`, which is live and aligned.
-DEVICE void rl_load_vector(const rl_params *p, u64 i, u64 n, rl_value items[VECTOR])
+DEVICE void rl_load_vector(const rl_params *p, u64 i, u64 n, rl_vectored items[VECTOR])
 {
-#if VALUE_VECTORS
+#if READS_VECTORS
     rl_chunk chunk;
-    rl_stored_values stored[VECTOR];
-    rl_move_aligned(&chunk, (const rl_stored_values *)p->head.data[RL_VALUES] + i, sizeof stored);
+    VECTORED(rl_stored_) stored[VECTOR];
+    rl_move_aligned(&chunk, (const VECTORED(rl_stored_) *)p->head.data[VECTORED_SLOT] + (i64)i,
+                    sizeof stored);
     memcpy(stored, &chunk, sizeof stored);
     UNROLL
     for (u32 k = 0; k < VECTOR; k++)
-        rl_convert_values(p, stored[k], i + k, &items[k]);
+        VECTORED(rl_convert_)(p, stored[k], i + k, &items[k]);
 #else
     UNROLL
     for (u32 k = 0; k < VECTOR; k++)
-        rl_load_values(p, i + k, n, &items[k]);
+        VECTORED(rl_load_)(p, i + k, n, &items[k]);
 #endif
 }

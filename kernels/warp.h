@@ -65,8 +65,27 @@ DEVICE u64 rl_warp_sum_wide(u64 x)
     return ((u64)rl_warp_sum((u32)(x >> 20)) << 20) + rl_warp_sum((u32)x & 0xfffff);
 }
 
+DEVICE u64 rl_shuffle_wide(u64 x, u32 lane)
+{
+    return (u64)rl_shuffle((u32)(x >> 32), lane) << 32 | rl_shuffle((u32)x, lane);
+}
+
 // The word of the highest lane that has one. Any word if none does.
 DEVICE u32 rl_warp_last(u32 word, bool has)
 {
     return rl_shuffle(word, rl_highest_bit(rl_ballot(has) | 1));
 }
+
+// Moves `low` to the first `i` before `high` that fails `holds`, or to `high`. Either each lane has
+// a search of its own, or all 32 `lanes` share one, which takes a fifth of the rounds.
+// NOLINTBEGIN(bugprone-macro-parentheses): names cannot take them.
+#define RL_SEARCH(type, low, high, lanes, i, holds)                                                \
+    NO_UNROLL                                                                                      \
+    while (low < high) {                                                                           \
+        const type stride = (high - low) / (lanes + 1) + 1;                                        \
+        const type i = low + (lanes > 1 ? rl_lane() + 1 : 1) * stride - 1;                         \
+        const bool passes = (lanes == 1 || i < high) && (holds);                                   \
+        low += (lanes > 1 ? rl_popcount(rl_ballot(passes)) : passes) * stride;                     \
+        high = min(high, low + stride - 1);                                                        \
+    }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -32,6 +32,10 @@ enum {
     RILL_OFFSET_ITEMS,
     RILL_TOTAL_ITEMS,
     RILL_SCRATCH_ITEMS,
+    RILL_ROW_ITEMS,
+    RILL_K_ITEMS,
+    RILL_TOP_ITEMS,
+    RILL_TOP_ROW_ITEMS,
     // Three for each output whose length depends on the data.
     RILL_OUT_CAPACITY,
     RILL_OUT_ITEMS,
@@ -39,7 +43,7 @@ enum {
     RILL_REJECTED_CAPACITY,
     RILL_REJECTED_ITEMS,
     RILL_REJECTED_REVERSED_ITEMS,
-    RILL_LENGTHS = 16
+    RILL_LENGTHS
 };
 
 enum {
@@ -74,8 +78,8 @@ typedef struct rill_form {
     uint32_t compared; // This many of the first fields must not overlap.
     // Those from here on are unused, and are zero unless one of the watched words is set.
     uint32_t essential;
-    uint32_t watched;  // A bit for each word of a rill_args: the unused ones, and `views`.
     bool is_operation; // The arguments are a rill_args.
+    uint64_t watched;  // A bit for each word of those: the unused ones, and `views`.
 } rill_form;
 
 typedef enum rill_fault_kind {
@@ -120,6 +124,30 @@ RILL_INLINE void rill_measure_output(uint64_t capacity, uint64_t inputs, uint64_
     lengths[2] = inputs == 0 ? 0 : capacity < RILL_MAX_COUNT ? capacity : RILL_MAX_COUNT;
 }
 
+// Any product above RILL_MAX_COUNT may come out as another such.
+RILL_INLINE uint64_t rill_count_product(uint64_t a, uint64_t b)
+{
+    return (float)a * (float)b > 2.0F * (float)RILL_MAX_COUNT ? 2 * RILL_MAX_COUNT : a * b;
+}
+
+// Over the axes whose bits are set in `chosen`.
+RILL_INLINE uint64_t rill_items_along(const rill_axes *axes, uint32_t chosen)
+{
+    uint64_t items = 1;
+    for (uint32_t a = 0; a < axes->rank && a < RILL_MAX_AXES; a++)
+        items = chosen >> a & 1 ? rill_count_product(items, axes->extents[a]) : items;
+    return items;
+}
+
+// Of an array with strides of its own, only the item at its pointer is sure to be reached.
+RILL_INLINE void rill_measure_axes(const rill_axes *axes, uint64_t lengths[RILL_LENGTHS])
+{
+    const uint64_t items = rill_items_along(axes, ~0U);
+    const uint64_t outputs = rill_items_along(axes, ~axes->reduced);
+    lengths[RILL_INPUT_ITEMS] = axes->strides ? items > 0 : items;
+    lengths[RILL_OTHER_ITEMS] = axes->out_strides ? outputs > 0 : outputs;
+}
+
 RILL_INLINE void rill_measure_args(const rill_args *args, uint64_t lengths[RILL_LENGTHS])
 {
     const uint64_t inputs = args->count + args->other_count;
@@ -128,6 +156,12 @@ RILL_INLINE void rill_measure_args(const rill_args *args, uint64_t lengths[RILL_
     lengths[RILL_OFFSET_ITEMS] = args->other_count + 1;
     lengths[RILL_TOTAL_ITEMS] = args->total_out != NULL;
     lengths[RILL_SCRATCH_ITEMS] = args->scratch_size;
+    lengths[RILL_TOP_ITEMS] = args->k < args->count ? args->k : args->count;
+    lengths[RILL_TOP_ROW_ITEMS] = args->k ? rill_count_product(args->k, args->other_count) : 0;
+#ifndef __CUDA_ARCH__
+    if (args->axes)
+        rill_measure_axes(args->axes, lengths);
+#endif
     rill_measure_output(args->out_capacity ? args->out_capacity : inputs, inputs,
                         &lengths[RILL_OUT_CAPACITY]);
     rill_measure_output(args->rejected_capacity ? args->rejected_capacity : args->count, inputs,

@@ -92,11 +92,11 @@ static rill_status load(const job *self, const rill_variant *variant, const rill
         return rill_fail(err, self->status, "%s", self->error.message);
     rill_kernel kernels[RILL_KERNELS];
     for (uint32_t k = 0; k < RILL_KERNELS; k++)
-        kernels[k] = (rill_kernel){
-            .name = variant->kernels[k] == RILL_NO_KERNEL ? NULL : rill_kernel_names[k],
-            .threads = variant->threads,
-            .shared_bytes = variant->kernels[k] == RILL_TILE_KERNEL ? variant->shared_bytes : 0
-        };
+        kernels[k] =
+            (rill_kernel){ .name =
+                               variant->kernels[k] == RILL_NO_KERNEL ? NULL : rill_kernel_names[k],
+                           .threads = variant->threads,
+                           .shared_bytes = rill_shared_bytes(variant, k) };
     return rill_module_load(self->key, context, &self->image, kernels, out, err);
 }
 

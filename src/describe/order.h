@@ -7,8 +7,14 @@
 // Orders the keys, as kernels hold them, by `less` or else as numbers.
 rill_status rill_use_order(rill_spec *spec, const char *less, bool descending, rill_error *err);
 
-// Orders them by a launch's range of the bits that `bits` gives, or else of a number's own.
-rill_status rill_use_bit_order(rill_spec *spec, const char *bits, bool descending, rill_error *err);
+typedef struct {
+    const rill_type *key, *value, *index;
+    const char *less, *bits;
+    bool descending;
+} rill_sorting;
+
+// Uses the keys, and the values or positions that move with them.
+rill_status rill_use_sorting(rill_spec *spec, rill_sorting sorting, rill_error *err);
 
 // Has `values_out` hold integers that go up to the count. A NULL type means u64.
 rill_status rill_use_counting_output(rill_spec *spec, const rill_type *type, const char *field,

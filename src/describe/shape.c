@@ -2,6 +2,7 @@
 
 #include "env/integers.h"
 
+#include <rill/histogram.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -9,6 +10,37 @@ const char *const rill_slot_names[RL_SLOTS] = {
     "keys",         "values",   "flags",      "other_keys",
     "other_values", "keys_out", "values_out", "rejected_out",
 };
+
+uint64_t rill_most(const rill_shape *shape, uint32_t length)
+{
+    if (length == RILL_K_ITEMS)
+        return shape->max_k;
+    if (length == RILL_OTHER_ITEMS && shape->is.bins)
+        return RILL_MAX_BINS;
+    return rill_min(length == shape->bounded_length ? shape->max_length : UINT64_MAX,
+                    RILL_MAX_COUNT);
+}
+
+const char *rill_slot_name(const rill_shape *shape, uint32_t slot)
+{
+    if (slot == RL_OTHER_KEYS && shape->is.bins)
+        return "edges";
+    if ((slot == RL_OTHER_KEYS || slot == RL_OTHER_VALUES) && shape->segments)
+        return slot == RL_OTHER_KEYS ? "offsets" : "ends";
+    return rill_slot_names[slot];
+}
+
+const char *rill_count_name(const rill_shape *shape, uint32_t length)
+{
+    if (length == RILL_OTHER_ITEMS)
+        return shape->is.bins ? "bin_count" : shape->segments ? "segment_count" : "other_count";
+    return length == RILL_K_ITEMS ? "k" : length == RILL_ROW_ITEMS ? "segment_length" : "count";
+}
+
+const char *rill_other_live_count_name(const rill_shape *shape)
+{
+    return shape->segments ? "live_segment_count" : "other_live_count";
+}
 
 rill_label rill_format(const char *format, ...)
 {
@@ -23,7 +55,7 @@ rill_label rill_format(const char *format, ...)
 rill_label rill_column_path(const rill_shape *shape, uint32_t view, const char *member)
 {
     if (view < RL_SLOTS)
-        return rill_format("%s", rill_slot_names[view]);
+        return rill_format("%s", rill_slot_name(shape, view));
     const uint32_t parent = shape->views[view].parent;
     return rill_format("%s[%u].%s", rill_view_path(shape, parent, "columns").text,
                        view - shape->views[parent].first_column, member);

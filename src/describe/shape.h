@@ -3,7 +3,7 @@
 #ifndef RILL_SRC_DESCRIBE_SHAPE_H
 #define RILL_SRC_DESCRIBE_SHAPE_H
 
-#include <rill/op.h>
+#include <rill/fields.h>
 
 #include "kernels/header.h"
 
@@ -35,27 +35,34 @@ typedef struct {
     bool marks_heads, compacts, partitions, run_lengths, unordered;
     bool finds_index, finds_min;
     bool merges, searches, descending, finds_upper, finds_offsets, sorted_needles;
+    bool along_axes, expands, bins, picks_top;
     bool built_in_combine, built_in_test;
     bool any_order; // No order of combination can change the result.
 } rill_traits;
 
-// The launch-time values that follow the header: bindings, the initial value and the state.
+// The launch-time values that follow the header: a histogram's range or an axis reduce's geometry,
+// then bindings, the initial value and the state.
 typedef struct {
     rill_layout layout;
     bool in_scratch;
+    uint32_t planned_size; // The planner fills in so many of the first bytes.
     uint32_t initial_offset, state_offset, state_size;
 } rill_tail;
 
 typedef struct {
     const char *name;
     rill_traits is;
+    rill_segment_kind segments;
     rill_layout key, value; // As kernels hold them. Flags count as keys.
     rill_layout total;
+    rill_layout sum; // Of a histogram's bins.
     bool keys_in_place, values_in_place;
+    bool has_integer_keys;
     uint64_t identity_bits;
     uint32_t key_bits; // Of the ordered form, if a launch can choose a range of them.
-    uint64_t max_count, max_length;
+    uint64_t max_count, max_k, max_length;
     const char *length_field; // That gives the type which holds no more than `max_length`.
+    uint8_t bounded_length;   // To which that limit applies.
     rill_determinism determinism;
     rill_tail tail;
     uint32_t view_count;
@@ -83,6 +90,31 @@ static inline uint32_t rill_key_slot(const rill_shape *shape)
     return rill_uses(shape, RL_FLAGS) ? RL_FLAGS : RL_KEYS;
 }
 
+static inline bool rill_takes_bits(const rill_shape *shape)
+{
+    return shape->key_bits > 0 && !shape->is.picks_top;
+}
+
+static inline bool rill_takes_range(const rill_shape *shape)
+{
+    return shape->is.bins && !rill_uses(shape, RL_OTHER_KEYS);
+}
+
+// The columns of a zip are an axis reduce's inputs.
+static inline uint32_t rill_input_count(const rill_shape *shape)
+{
+    return shape->views[RL_VALUES].column_count ? shape->views[RL_VALUES].column_count : 1;
+}
+
+// The most that a launch may give for one of the counts among its lengths.
+uint64_t rill_most(const rill_shape *shape, uint32_t length);
+
+// How the operation's users spell a slot, such a count, and `other_live_count`.
+const char *rill_slot_name(const rill_shape *shape, uint32_t slot);
+const char *rill_count_name(const rill_shape *shape, uint32_t length);
+const char *rill_other_live_count_name(const rill_shape *shape);
+
+// How kernels spell the slots.
 extern const char *const rill_slot_names[RL_SLOTS];
 
 // A short text, passed by value.

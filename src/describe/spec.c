@@ -15,6 +15,8 @@ void rill_begin_spec(rill_spec *spec, const char *name, const struct rill_planne
         spec->views[slot].view = slots[slot];
     spec->shape.name = name;
     spec->shape.max_length = UINT64_MAX;
+    spec->shape.bounded_length = RILL_INPUT_ITEMS;
+    spec->shape.determinism = RILL_GPU_TO_GPU;
     spec->planner = planner;
     spec->options = options;
 }
@@ -26,6 +28,33 @@ rill_status rill_use_slot(rill_spec *spec, uint32_t slot, const rill_type *type,
     return rill_check_type(type, field, err);
 }
 
+rill_status rill_use_integers(rill_spec *spec, uint32_t slot, const rill_type *type,
+                              const char *field, rill_error *err)
+{
+    type = type ? type : RILL_U64;
+    const rill_status status = rill_use_slot(spec, slot, type, field, err);
+    if (status == RILL_OK && !rill_is_integer(type))
+        return rill_refuse(err, "%s is %s, expected an integer type", field, type->name);
+    return status;
+}
+
+rill_status rill_use_segments(rill_spec *spec, rill_segments segments, rill_error *err)
+{
+    if ((unsigned)segments.kind > RILL_EQUAL_LENGTHS)
+        return rill_refuse(err, "segments.kind is %d, expected a rill_segment_kind",
+                           (int)segments.kind);
+    spec->shape.segments = segments.kind;
+    if (segments.kind == RILL_NO_SEGMENTS || segments.kind == RILL_EQUAL_LENGTHS)
+        return segments.offset
+                   ? rill_refuse(err, "segments.offset is set, but segments.kind has no offsets")
+                   : RILL_OK;
+    const rill_status status =
+        rill_use_integers(spec, RL_OTHER_KEYS, segments.offset, "segments.offset", err);
+    if (status != RILL_OK || segments.kind == RILL_OFFSETS)
+        return status;
+    return rill_use_integers(spec, RL_OTHER_VALUES, segments.offset, "segments.offset", err);
+}
+
 rill_status rill_use_through(rill_spec *spec, uint32_t slot, const rill_type *type, rill_error *err)
 {
     rill_view_spec *out = &spec->views[slot == RL_KEYS ? RL_KEYS_OUT : RL_VALUES_OUT];
@@ -33,16 +62,20 @@ rill_status rill_use_through(rill_spec *spec, uint32_t slot, const rill_type *ty
     return rill_use_slot(spec, slot, type, slot == RL_KEYS ? "key" : "value", err);
 }
 
+rill_status rill_use_output(rill_spec *spec, const rill_type *output, const rill_type *by_default,
+                            rill_error *err)
+{
+    const rill_view *view = spec->views[RL_VALUES_OUT].view;
+    if (!output && view->stored && !view->map && !view->source)
+        return rill_use_slot(spec, RL_VALUES_OUT, view->stored, "views.values_out.stored", err);
+    return rill_use_slot(spec, RL_VALUES_OUT, output ? output : by_default, "output", err);
+}
+
 rill_status rill_use_values(rill_spec *spec, const rill_type *value, const rill_type *output,
                             rill_error *err)
 {
     const rill_status status = rill_use_slot(spec, RL_VALUES, value, "value", err);
-    if (status != RILL_OK)
-        return status;
-    const rill_view *view = spec->views[RL_VALUES_OUT].view;
-    if (!output && view->stored && !view->map && !view->source)
-        return rill_use_slot(spec, RL_VALUES_OUT, view->stored, "views.values_out.stored", err);
-    return rill_use_slot(spec, RL_VALUES_OUT, output ? output : value, "output", err);
+    return status == RILL_OK ? rill_use_output(spec, output, value, err) : status;
 }
 
 rill_status rill_require_operator(const rill_type *type, const char *text, const char *field,
@@ -129,7 +162,7 @@ static rill_status check_sources(const rill_spec *spec, rill_error *err)
     const char *operators[][2] = { { "combine", spec->combine }, { "equal", spec->equal },
                                    { "keep", spec->keep },       { "map", spec->map },
                                    { "body", spec->body },       { "less", spec->less },
-                                   { "bits", spec->bits } };
+                                   { "bits", spec->bits },       { "map", spec->expansion } };
     size_t bytes = source_bytes(spec->options->source);
     for (size_t k = 0; k < COUNT_OF(operators); k++) {
         const char *text = operators[k][1];
@@ -154,6 +187,8 @@ static void lay_out(rill_spec *spec)
     rill_tail *tail = &shape->tail;
     const rill_layout state = rill_layout_of(spec->options->state);
     shape->key = rill_layout_of(spec->views[rill_key_slot(shape)].working);
+    shape->has_integer_keys =
+        shape->key.size > 0 && rill_is_integer(spec->views[rill_key_slot(shape)].working);
     shape->value = rill_layout_of(spec->views[RL_VALUES].working);
     if (shape->is.sums)
         tail->initial_offset =
@@ -164,15 +199,11 @@ static void lay_out(rill_spec *spec)
         tail->layout.size > RILL_TAIL_PIECE_BYTES || tail->layout.alignment > RILL_PARAMS_ALIGNMENT;
 }
 
-static void judge_determinism(rill_spec *spec)
+void rill_weaken(rill_spec *spec, rill_determinism level, const char *why)
 {
-    spec->shape.determinism = RILL_GPU_TO_GPU;
-    if (spec->shape.is.unordered) {
-        spec->shape.determinism = RILL_NOT_GUARANTEED;
-        spec->weakness = "`unordered` leaves the output's order to timing. Clear it";
-    } else if (spec->options->fast_math) {
-        spec->shape.determinism = RILL_RUN_TO_RUN;
-        spec->weakness = "`options.fast_math` rounds differently on different GPUs. Clear it";
+    if (level < spec->shape.determinism) {
+        spec->shape.determinism = level;
+        spec->weakness = why;
     }
 }
 
@@ -197,6 +228,8 @@ rill_status rill_make_spec(rill_describe *describe, const void *desc, rill_spec 
     if (spec->options->state)
         rill_note_type(spec, spec->options->state);
     lay_out(spec);
-    judge_determinism(spec);
+    if (spec->options->fast_math)
+        rill_weaken(spec, RILL_RUN_TO_RUN,
+                    "`options.fast_math` rounds differently on different GPUs. Clear it");
     return check_sources(spec, err);
 }

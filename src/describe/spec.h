@@ -23,6 +23,7 @@ typedef struct {
     const struct rill_planner *planner; // Of RILL_TILES.
     const rill_options *options;
     const char *combine, *equal, *keep, *map, *body, *less, *bits; // Source, or NULL if not used.
+    const char *expansion;                                         // The same.
     uint64_t neutral_bits;
     const char *weakness; // Why the determinism is below GPU to GPU, and the way out.
     rill_view_spec views[RILL_MAX_VIEWS];
@@ -42,13 +43,26 @@ rill_status rill_make_spec(rill_describe *describe, const void *desc, rill_spec 
 void rill_begin_spec(rill_spec *spec, const char *name, const struct rill_planner *planner,
                      const rill_views *views, const rill_options *options);
 
+// Lowers the determinism that the operation reaches. `why` also names the way out.
+void rill_weaken(rill_spec *spec, rill_determinism level, const char *why);
+
 // Has the operation use a slot, for items of the type that the description's `field` gives.
 rill_status rill_use_slot(rill_spec *spec, uint32_t slot, const rill_type *type, const char *field,
                           rill_error *err);
 
+// The same for a type that must be an integer one. NULL means u64.
+rill_status rill_use_integers(rill_spec *spec, uint32_t slot, const rill_type *type,
+                              const char *field, rill_error *err);
+
+rill_status rill_use_segments(rill_spec *spec, rill_segments segments, rill_error *err);
+
 // Uses RL_KEYS or RL_VALUES and its output, for items that pass through unchanged.
 rill_status rill_use_through(rill_spec *spec, uint32_t slot, const rill_type *type,
                              rill_error *err);
+
+// Uses the values' output. A NULL type means what its view stores, or else `by_default`.
+rill_status rill_use_output(rill_spec *spec, const rill_type *output, const rill_type *by_default,
+                            rill_error *err);
 
 // Uses the values and their output, whose type may be left to its default.
 rill_status rill_use_values(rill_spec *spec, const rill_type *value, const rill_type *output,

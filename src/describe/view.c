@@ -99,8 +99,9 @@ static void lay_out(rill_spec *spec, uint32_t id)
     shape->kind = view->kind;
     shape->stored = rill_layout_of(self->stored);
     shape->index_alignment = (uint32_t)(view->index ? view->index : RILL_U32)->alignment;
-    shape->is_raw = view->kind == RILL_ARRAY && !view->map &&
-                    rill_same_type(self->stored, self->item) &&
+    // A top-k's output is too short to hold what its sort moves.
+    shape->is_raw = !(shape->is_output && spec->shape.is.picks_top) && view->kind == RILL_ARRAY &&
+                    !view->map && rill_same_type(self->stored, self->item) &&
                     rill_same_type(self->item, self->working);
     if (id >= RL_SLOTS)
         shape->data_offset = rill_reserve(tail, word, word);
@@ -165,7 +166,7 @@ rill_status rill_check_unused_view(const rill_spec *spec, uint32_t slot, rill_er
     if (view->kind || view->stored || view->map || view->index || view->source || view->columns ||
         view->column_count)
         return rill_refuse(err, "views.%s is set, but the operation has no %s",
-                           rill_slot_names[slot], rill_slot_names[slot]);
+                           rill_slot_name(&spec->shape, slot), rill_slot_name(&spec->shape, slot));
     return RILL_OK;
 }
 

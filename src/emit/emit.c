@@ -16,9 +16,8 @@ static const char header_text[] =
     "rill_status @_prepare();\n\n"
     "// The bytes of `args.scratch` that serve up to `count` items, as options.max_count counts.\n"
     "__host__ __device__ size_t @_workspace(uint64_t count);\n\n"
-    "// As rill_launch(), from one thread, with no `bits`. The call may write to `args.scratch` "
-    "at\n"
-    "// once, so no other call that has yet to end may have the same.\n"
+    "// As rill_launch(), from one thread, with no `bits` or `axes`. The call may write to\n"
+    "// `args.scratch` at once, so no other call that has yet to end may have the same.\n"
     "__device__ rill_status @(const rill_args &args, cudaStream_t stream = nullptr);\n\n"
     "// The flag of launches that name none.\n"
     "extern __device__ uint32_t @_overflow;\n\n"
@@ -70,9 +69,10 @@ static rill_status write_source(const rill_op *op, const rill_emit_desc *desc, r
             op->program->has_fast_math ? "--use_fast_math" : "--fmad=false", RILL_DEVICE_VERSION);
     fwrite(rill_text_ladder.data, 1, rill_text_ladder.size, out);
     write_named(out, "namespace rl_emitted_@ {\n", desc->name);
-    const rill_status status = rill_emit_kernels(out, op->program, err);
+    rill_status status = rill_emit_kernels(out, op->program, err);
     fputs("#line 1 \"tables\"\n", out);
-    rill_emit_tables(out, op, request, desc->bits);
+    if (status == RILL_OK)
+        status = rill_emit_tables(out, op, request, desc->bits, err);
     fwrite(rill_text_launcher.data, 1, rill_text_launcher.size, out);
     write_named(out, definitions_text, desc->name);
     const rill_status closed = rill_close_text(out, text, err);
@@ -87,11 +87,9 @@ static rill_status emit(const rill_op *op, const rill_emit_desc *desc, rill_emit
                            desc->name ? desc->name : "");
     if (op->context.env.target.kind == RILL_CPU)
         return rill_refuse(err, "target.kind is RILL_CPU, expected RILL_CUDA or RILL_COMPILE_ONLY");
-    if (desc->bits && op->program->shape.key_bits == 0)
-        return rill_refuse(err, "bits is set, but the operation does not use it");
     rill_request request;
-    rill_status status =
-        rill_make_request(op->program, &(rill_args){ .bits = desc->bits }, &request, err);
+    rill_status status = rill_request_for_device(
+        op->program, &(rill_capacity){ .bits = desc->bits, .axes = desc->axes }, &request, err);
     if (status == RILL_OK)
         status = write_header(op, desc->name, &out->header, err);
     return status == RILL_OK ? write_source(op, desc, request, &out->source, err) : status;

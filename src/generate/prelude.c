@@ -99,6 +99,11 @@ static void write_operators(FILE *out, const rill_spec *spec)
         { "rl_bits", "u64", { key }, "bits", spec->bits },
         { "rl_keep", "bool", { key_type ? key : value, index }, "keep", spec->keep },
         { "rl_map", "rl_working_values_out", { value, index }, "map", spec->map },
+        { "rl_expansion",
+          "rl_working_values_out",
+          { { "segment", "u64", NULL }, { "rank", "u64", NULL }, index },
+          "map",
+          spec->expansion },
         { "rl_visit", NULL, { value, index }, "body", spec->body },
     };
     if (key_type)
@@ -129,6 +134,8 @@ static void write_helpers(FILE *out, const rill_spec *spec)
                 spec->shape.key_bits > 32 ? "u64" : "u32", rill_kind_of(key) == RILL_SIGNED,
                 rill_infinity_bits(key));
     }
+    if (spec->shape.is.along_axes)
+        fprintf(out, "#define INPUTS %uU\n", rill_input_count(&spec->shape));
     if (spec->shape.is.finds_index)
         fprintf(out, "typedef %s rl_rank;\n", output->working->size > 4 ? "u64" : "u32");
 }
@@ -158,6 +165,16 @@ static void write_traits(FILE *out, const rill_spec *spec)
         TRAIT(OTHER_KEYS_RAW, shape->views[RL_OTHER_KEYS].is_raw),
         TRAIT(OTHER_VALUES_RAW, shape->views[RL_OTHER_VALUES].is_raw),
         TRAIT(HAS_BIT_RANGE, shape->key_bits > 0),
+        TRAIT(HAS_OTHER_KEYS, rill_uses(shape, RL_OTHER_KEYS)),
+        TRAIT(KEY_IS_INTEGER, shape->has_integer_keys),
+        TRAIT(SEGMENTED, shape->segments != RILL_NO_SEGMENTS),
+        TRAIT(HAS_ENDS, shape->segments == RILL_BEGINS_AND_ENDS),
+        TRAIT(EQUAL_LENGTHS, shape->segments == RILL_EQUAL_LENGTHS),
+        TRAIT(ALONG_AXES, is->along_axes),
+        TRAIT(BINS, is->bins),
+        TRAIT(EXPANDS, is->expands),
+        TRAIT(PICKS_TOP, is->picks_top),
+        TRAIT(VALUES_FIXED, shape->views[RL_VALUES].is_fixed),
         TRAIT(DESCENDING, is->descending),
         TRAIT(FINDS_UPPER, is->finds_upper),
         TRAIT(FINDS_OFFSETS, is->finds_offsets),
@@ -192,6 +209,8 @@ void rill_write_prelude(FILE *out, const rill_spec *spec)
     for (uint32_t slot = 0; slot < RL_SLOTS; slot++)
         if (rill_uses(&spec->shape, slot))
             rill_write_view(out, spec, slot);
+    if (spec->shape.is.along_axes)
+        rill_write_inputs(out, spec);
     write_operators(out, spec);
     write_helpers(out, spec);
     write_traits(out, spec);

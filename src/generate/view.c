@@ -9,6 +9,7 @@ typedef struct {
     const rill_view_spec *types;
     const rill_view_shape *shape;
     rill_label name, data;
+    bool spreads; // Each column has a position of its own.
 } writer;
 
 static rill_label name_of(uint32_t id)
@@ -113,12 +114,14 @@ static void write_columns(const writer *w)
 {
     for (uint32_t k = 0; k < w->shape->column_count; k++) {
         const uint32_t column = w->shape->first_column + k;
+        if (w->spreads)
+            fprintf(w->out, "    i = at[%u];\n", k);
         fprintf(w->out, "#line 1 \"%s\"\n    RL_%s_COLUMN(%s, zipped.%s);\n",
                 rill_column_path(&w->spec->shape, column, "field").text,
                 w->shape->is_output ? "STORE" : "LOAD", name_of(column).text,
                 w->spec->views[column].field);
     }
-    fputs("#line 1 \"prelude\"\n", w->out);
+    fprintf(w->out, "#line 1 \"prelude\"\n%s", w->spreads ? "    i = at[0];\n" : "");
 }
 
 // The stored form of item `i`.
@@ -126,7 +129,7 @@ static rill_label stored_item(const writer *w)
 {
     const rill_view *view = w->types->view;
     const uint32_t binding = w->shape->binding_offset;
-    rill_label position = rill_format("i");
+    rill_label position = rill_format("(i64)i"); // Along axes it may be negative.
     switch (view->kind) {
     case RILL_ZIP:
         return rill_format("zipped");
@@ -142,8 +145,8 @@ static rill_label stored_item(const writer *w)
         position = rill_format("n - 1 - i");
         break;
     case RILL_INDEXED:
-        position = rill_format("RL_BOUND(p, %s *, %u)[i]", view->index ? view->index->name : "u32",
-                               binding);
+        position = rill_format("RL_BOUND(p, %s *, %u)[(i64)i]",
+                               view->index ? view->index->name : "u32", binding);
         break;
     default:
         break;
@@ -165,18 +168,37 @@ static void write_stored_body(const writer *w)
         fprintf(w->out, "    rl_convert_%s(p, %s, i, x);\n", name, stored_item(w).text);
 }
 
-void rill_write_view(FILE *out, const rill_spec *spec, uint32_t id)
+static writer writer_of(FILE *out, const rill_spec *spec, uint32_t id)
 {
     const rill_view_shape *shape = &spec->shape.views[id];
-    const rill_view_spec *types = &spec->views[id];
-    const writer w = { out,
-                       spec,
-                       id,
-                       types,
-                       shape,
-                       name_of(id),
-                       id < RL_SLOTS ? rill_format("p->head.data[%u]", id)
-                                     : rill_format("RL_BOUND(p, void *, %u)", shape->data_offset) };
+    return (writer){ out,
+                     spec,
+                     id,
+                     &spec->views[id],
+                     shape,
+                     name_of(id),
+                     .data = id < RL_SLOTS
+                                 ? rill_format("p->head.data[%u]", id)
+                                 : rill_format("RL_BOUND(p, void *, %u)", shape->data_offset) };
+}
+
+void rill_write_inputs(FILE *out, const rill_spec *spec)
+{
+    writer w = writer_of(out, spec, RL_VALUES);
+    w.spreads = true;
+    fputs("RL_LOAD_INPUTS_FUNCTION\n{\n    u64 i = at[0];\n", out);
+    if (w.shape->kind == RILL_ZIP)
+        write_stored_body(&w);
+    else
+        fputs("    rl_load_values(p, i, n, x);\n", out);
+    fputs("}\n", out);
+}
+
+void rill_write_view(FILE *out, const rill_spec *spec, uint32_t id)
+{
+    const writer w = writer_of(out, spec, id);
+    const rill_view_shape *shape = w.shape;
+    const rill_view_spec *types = w.types;
     const char *name = w.name.text;
     const bool has_stored_form = shape->kind != RILL_COMPUTED && shape->kind != RILL_DISCARD;
     for (uint32_t k = 0; k < shape->column_count; k++)

@@ -9,4 +9,7 @@
 // rl_convert_NAME(). Flags go by the name of keys.
 void rill_write_view(FILE *out, const rill_spec *spec, uint32_t id);
 
+// Defines rl_load_inputs(), which takes a position for each input of an axis reduce.
+void rill_write_inputs(FILE *out, const rill_spec *spec);
+
 #endif

@@ -74,7 +74,10 @@ static uint64_t add_lists(const rill_shape *shape, uint64_t count, uint32_t leve
     const uint64_t tiles = rill_divide_up(count, rill_merge_tile(variant));
     const uint64_t buckets = most_buckets(variant);
 
-    uint64_t segments = 1, all_segments = 1;
+    // The segments that a sort is given may be as many as any level's.
+    const bool is_given = rill_sorts_segments(shape);
+    uint64_t segments = is_given ? rill_max(tiles / RL_TILES_PER_SEGMENT, 1) : 1,
+             all_segments = segments;
     for (uint32_t level = 1; level < levels; level++) {
         segments = rill_clamp(tiles / RL_TILES_PER_SEGMENT, 1, segments * buckets);
         all_segments += segments;
@@ -85,8 +88,9 @@ static uint64_t add_lists(const rill_shape *shape, uint64_t count, uint32_t leve
     // can happen on each level, or that has a quarter of a tile of equal keys.
     const uint64_t sets =
         all_segments * buckets / RILL_WARP_SIZE + JOINED_WIDTHS * (levels + 4) * tiles;
-    const uint64_t jobs =
-        rill_min(sets, all_segments * buckets) + RL_COPIES_PER_CHUNK * whole_chunks;
+    const uint64_t jobs = rill_min(sets, all_segments * buckets) +
+                          RL_COPIES_PER_CHUNK * whole_chunks +
+                          (is_given ? count / (RL_LEAST_LEFT(rill_merge_tile(variant)) + 1) : 0);
 
     const uint64_t bytes[] = {
         [RL_SORT_CONTROL] = sizeof(rl_sort_control),
@@ -97,7 +101,8 @@ static uint64_t add_lists(const rill_shape *shape, uint64_t count, uint32_t leve
         [RL_SORT_TILES] = variant->streams * (tiles + segments) *
                           (sizeof(rl_tile_plan) + buckets * sizeof(uint32_t)),
         [RL_SORT_JOBS] = jobs * sizeof(rl_job),
-        [RL_SORT_MERGES] = rill_min(tiles, all_segments * buckets) * sizeof(rl_merge),
+        [RL_SORT_MERGES] =
+            (is_given ? tiles : rill_min(tiles, all_segments * buckets)) * sizeof(rl_merge),
     };
     for (size_t k = RL_SORT_CONTROL; k < COUNT_OF(bytes); k++)
         out->head.scratch_offsets[k] = rill_add_scratch(out, bytes[k]);
@@ -110,7 +115,15 @@ void rill_plan_buckets(const rill_shape *shape, const rill_request *request, uin
     const rill_variant *variant = out->variant;
     const uint64_t tiles = rill_divide_up(request->count, rill_merge_tile(variant));
     const bool by_bits = rill_sorts_by_bits(shape);
-    const uint32_t levels = levels_for(variant, request->count, by_bits ? request->bits : 0);
+    const bool is_given = rill_sorts_segments(shape);
+    out->head.has_levels =
+        !is_given || (variant->streams &&
+                      request->longest_segment > RL_MOST_MERGED_TILES * rill_merge_tile(variant));
+    const uint32_t levels =
+        out->head.has_levels
+            ? levels_for(variant, is_given ? request->longest_segment : request->count,
+                         by_bits ? request->bits : 0)
+            : 0;
     out->head.resident_blocks = (uint16_t)rill_min(resident, UINT16_MAX);
     // The lists would weigh too much beside narrow items.
     out->head.most_chunks = shape->key.size + shape->value.size < 4 ? 512 : 1024;
@@ -119,11 +132,13 @@ void rill_plan_buckets(const rill_shape *shape, const rill_request *request, uin
                   levels_for(variant, request->count, by_bits ? shape->key_bits : 0), out);
 
     const rill_launches tiled = { rill_grid(out, tiles + 1, resident), levels };
-    out->launches[RILL_MAIN_KERNEL] = (rill_launches){ levels > 1 ? tiled.blocks : 1, levels };
+    out->launches[RILL_MAIN_KERNEL] =
+        (rill_launches){ levels > 1 || is_given ? tiled.blocks : 1, levels };
     out->launches[RILL_SURVEY_KERNEL] = tiled;
     // Blocks that start in order need no tickets. Each segment may end in a short tile.
-    out->launches[RILL_MOVE_KERNEL] =
-        (rill_launches){ rill_live_grid(out, request, tiles + segments, resident), levels };
+    out->launches[RILL_MOVE_KERNEL] = (rill_launches){
+        is_given ? tiled.blocks : rill_live_grid(out, request, tiles + segments, resident), levels
+    };
     if (variant->streams)
         out->launches[RILL_PLACE_KERNEL] = tiled;
     out->launches[RILL_FINISH_KERNEL] =

@@ -15,7 +15,7 @@ void rill_tune_levels(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS
 
 bool rill_fit_levels(const rill_shape *shape, rill_variant *variant)
 {
-    (void)shape;
+    rill_fit_heads(shape, variant);
     variant->registers = 128;
     return true;
 }
@@ -24,10 +24,16 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
                        rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
     (void)variant;
-    files[0] = (rill_kernel_file){ &rill_text_combine, shape->is.sums };
-    files[1] = (rill_kernel_file){ &rill_text_reduction, shape->is.reduces };
-    files[2] = (rill_kernel_file){ &rill_text_counts, shape->is.compacts };
-    files[3] = (rill_kernel_file){ &rill_text_levels, true };
+    const rill_kernel_file all[] = {
+        { &rill_text_warp, shape->segments },
+        { &rill_text_segments, shape->segments },
+        { &rill_text_segment_heads, shape->segments },
+        { &rill_text_combine, shape->is.sums },
+        { &rill_text_reduction, shape->is.reduces },
+        { &rill_text_counts, shape->is.compacts },
+        { &rill_text_levels, true },
+    };
+    memcpy(files, all, sizeof all);
 }
 
 static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
@@ -42,6 +48,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     };
     for (uint32_t k = 0; k < RL_LEVEL_ARRAYS; k++)
         out->head.scratch_offsets[k] = rill_add_scratch(out, positions * item_bytes[k]);
+    rill_plan_heads(request, resident, out);
     out->launches[RILL_MAIN_KERNEL].blocks =
         rill_grid(out, rill_divide_up(positions, out->variant->threads), resident);
     out->launches[RILL_MAIN_KERNEL].repeats = FIXED_STEPS + rill_log2(request->count);

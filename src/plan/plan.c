@@ -3,8 +3,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-const char *const rill_kernel_names[RILL_KERNELS] = { "rl_upload", "rl_main", "rl_survey",
-                                                      "rl_place",  "rl_move", "rl_finish" };
+const char *const rill_kernel_names[RILL_KERNELS] = { "rl_upload", "rl_clear",  "rl_prepare",
+                                                      "rl_main",   "rl_survey", "rl_place",
+                                                      "rl_move",   "rl_finish", "rl_climb",
+                                                      "rl_pick" };
+
+uint32_t rill_shared_bytes(const rill_variant *variant, uint32_t kernel)
+{
+    const uint32_t sizes[] = { [RILL_TILE_KERNEL] = variant->shared_bytes,
+                               variant->lesser_shared_bytes,
+                               variant->pick_shared_bytes };
+    return sizes[variant->kernels[kernel]];
+}
 
 rill_layout rill_partial_layout(const rill_shape *shape)
 {
@@ -45,6 +55,20 @@ uint32_t rill_live_grid(const rill_plan *plan, const rill_request *request, uint
 {
     const uint64_t waves = 2;
     return rill_grid(plan, tiles, request->has_live_count ? waves * resident : UINT64_MAX);
+}
+
+rill_request rill_largest_request(const rill_shape *shape, uint64_t count)
+{
+    static const rill_axes one_item;
+    return (rill_request){ .count = count,
+                           .other_count = shape->is.bins
+                                              ? rill_min(count, rill_most(shape, RILL_OTHER_ITEMS))
+                                              : RILL_MAX_COUNT,
+                           .longest_segment = count,
+                           .k = shape->max_k,
+                           .out_capacity = RILL_MAX_COUNT,
+                           .bits = shape->key_bits,
+                           .axes = &one_item };
 }
 
 void rill_make_plan(const rill_shape *shape, const rill_variant *variants, const rill_facts *facts,
@@ -88,6 +112,6 @@ void rill_explain_plan(const rill_shape *shape, const rill_plan *plan, rill_plan
                            k == RILL_MAIN_KERNEL ? variant->planner->name
                                                  : rill_kernel_names[k] + strlen("rl_"),
                            plan->launches[k].blocks, variant->threads, variant->items,
-                           variant->kernels[k] == RILL_TILE_KERNEL ? variant->shared_bytes : 0);
+                           rill_shared_bytes(variant, k));
     }
 }

@@ -12,18 +12,22 @@
 
 enum {
     RILL_MAX_VARIANTS = 5,
-    RILL_MAX_KERNEL_FILES = 24,
+    RILL_MAX_KERNEL_FILES = 36,
     RILL_WARP_SIZE = 32
 };
 
 // Launched in this order, each as often as it repeats, but those from main to move take turns.
 typedef enum {
     RILL_UPLOAD_KERNEL,
+    RILL_CLEAR_KERNEL,
+    RILL_PREPARE_KERNEL,
     RILL_MAIN_KERNEL,
     RILL_SURVEY_KERNEL,
     RILL_PLACE_KERNEL,
     RILL_MOVE_KERNEL,
     RILL_FINISH_KERNEL,
+    RILL_CLIMB_KERNEL,
+    RILL_PICK_KERNEL,
     RILL_KERNELS
 } rill_kernel_id;
 
@@ -32,7 +36,10 @@ extern const char *const rill_kernel_names[RILL_KERNELS];
 typedef enum {
     RILL_NO_KERNEL,
     RILL_PLAIN_KERNEL,
-    RILL_TILE_KERNEL // It takes the variant's shared memory.
+    // These take one of the variant's sizes of shared memory.
+    RILL_TILE_KERNEL,
+    RILL_LESSER_KERNEL,
+    RILL_PICKING_KERNEL,
 } rill_kernel_kind;
 
 // One compiled form of an operation.
@@ -46,15 +53,22 @@ typedef struct {
     uint32_t row_bytes, listed; // Of the prefix engine.
     bool streams, defers;       // The same; or a sort has several levels, and stages values late.
     uint64_t least_scratch;     // What the variant before needs at most, so that none needs less.
-    uint32_t shared_bytes;
+    uint32_t room;              // The most shared memory that a block can have.
+    uint32_t shared_bytes, lesser_shared_bytes, pick_shared_bytes;
+    uint32_t cell_bytes;      // Of a histogram.
     uint32_t registers;       // That a thread should be left, at the least.
     uint32_t resident_blocks; // On one multiprocessor.
 } rill_variant;
 
+uint32_t rill_shared_bytes(const rill_variant *variant, uint32_t kernel);
+
 typedef struct {
     uint64_t count; // Of the items that the work is divided by.
-    uint32_t bits;  // That a sort compares.
+    uint64_t other_count, longest_segment, k, out_capacity;
+    uint32_t bits; // That a sort compares.
     bool has_live_count, has_total;
+    const rill_axes *axes;
+    void *tail; // Gets the planner's part of the tail, unless it is NULL.
 } rill_request;
 
 typedef struct {
@@ -97,13 +111,18 @@ typedef struct rill_planner {
 } rill_planner;
 
 extern const rill_planner rill_transform_planner, rill_reduce_planner, rill_prefix_planner,
-    rill_levels_planner, rill_sort_planner, rill_merge_planner, rill_search_planner;
+    rill_levels_planner, rill_sort_planner, rill_merge_planner, rill_search_planner,
+    rill_segment_reduce_planner, rill_segment_sort_planner, rill_axis_planner, rill_serial_planner,
+    rill_expand_planner, rill_histogram_planner, rill_top_k_planner;
 
 // Chooses the variants that an operation needs, in rising order of count.
 rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *tiles,
                                  const rill_policy *override, const rill_facts *facts,
                                  rill_variant variants[RILL_MAX_VARIANTS], uint32_t *count,
                                  rill_error *err);
+
+// A request whose plan serves any launch of up to `count` items.
+rill_request rill_largest_request(const rill_shape *shape, uint64_t count);
 
 // `request->count` is at most the last variant's limit.
 void rill_make_plan(const rill_shape *shape, const rill_variant *variants, const rill_facts *facts,
@@ -134,6 +153,10 @@ uint32_t rill_grid(const rill_plan *plan, uint64_t tiles, uint64_t useful);
 // The same, where only a count on the device limits what is useful: blocks past its end cost time.
 uint32_t rill_live_grid(const rill_plan *plan, const rill_request *request, uint64_t tiles,
                         uint32_t resident);
+
+// For a scan by either algorithm: the launches that mark its segments, if it has any that need it.
+void rill_fit_heads(const rill_shape *shape, rill_variant *variant);
+void rill_plan_heads(const rill_request *request, uint32_t resident, rill_plan *plan);
 
 // For RILL_LEVELS, in which each thread works alone.
 void rill_tune_levels(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS]);

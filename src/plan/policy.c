@@ -57,12 +57,18 @@ static rill_status check_override(const rill_planner *tiles, const rill_policy *
                              : status;
 }
 
+static uint32_t most_shared_bytes(const rill_variant *variant)
+{
+    return (uint32_t)rill_max(variant->shared_bytes,
+                              rill_max(variant->lesser_shared_bytes, variant->pick_shared_bytes));
+}
+
 static void estimate_residency(const rill_facts *facts, rill_variant *variant)
 {
     const uint64_t by_threads = facts->threads_per_multiprocessor / variant->threads;
     const uint64_t by_registers = REGISTERS / (variant->threads * variant->registers);
-    const uint64_t by_shared =
-        facts->shared_bytes_per_multiprocessor / (variant->shared_bytes + RESERVED_SHARED_BYTES);
+    const uint64_t by_shared = facts->shared_bytes_per_multiprocessor /
+                               (most_shared_bytes(variant) + RESERVED_SHARED_BYTES);
     variant->resident_blocks = (uint32_t)rill_clamp(
         rill_min(by_threads, rill_min(by_registers, by_shared)), 1, MAX_RESIDENT_BLOCKS);
 }
@@ -73,7 +79,7 @@ static rill_variant new_variant(const rill_shape *shape, const rill_planner *pla
     return (rill_variant){ .planner = planner,
                            .max_count = max_count,
                            .kernels = { shape->tail.in_scratch ? RILL_PLAIN_KERNEL : RILL_NO_KERNEL,
-                                        RILL_TILE_KERNEL } };
+                                        [RILL_MAIN_KERNEL] = RILL_TILE_KERNEL } };
 }
 
 // Shrinks what the override leaves free until two blocks share a multiprocessor, or one fits.
@@ -85,11 +91,12 @@ static bool fit_tiles(const rill_shape *shape, const rill_policy *override, cons
         1U << rill_log2(rill_min(rung->thread_bytes / item_bytes, rung->items));
     variant->threads = override->tiles.threads ? override->tiles.threads : rung->threads;
     variant->items = override->tiles.items ? override->tiles.items : tuned_items;
+    variant->room = facts->shared_bytes_per_block;
     for (;;) {
         if (!variant->planner->fit(shape, variant))
             return false;
         const bool is_roomy =
-            variant->shared_bytes < facts->shared_bytes_per_block / (rung->is_greedy ? 1 : 2);
+            most_shared_bytes(variant) < facts->shared_bytes_per_block / (rung->is_greedy ? 1 : 2);
         if (!is_roomy && !override->tiles.items && variant->items > 1)
             variant->items /= 2;
         else if (!is_roomy && !override->tiles.threads && variant->threads > RILL_WARP_SIZE)
@@ -104,13 +111,13 @@ static bool fit_tiles(const rill_shape *shape, const rill_policy *override, cons
                                                 : rung->prefetch_kib },
     };
     estimate_residency(facts, variant);
-    return variant->shared_bytes <= facts->shared_bytes_per_block;
+    return most_shared_bytes(variant) <= facts->shared_bytes_per_block;
 }
 
 static uint64_t most_scratch(const rill_shape *shape, const rill_variant *variant,
                              const rill_facts *facts)
 {
-    const rill_request request = { .count = variant->max_count, .bits = shape->key_bits };
+    const rill_request request = rill_largest_request(shape, variant->max_count);
     rill_plan plan;
     rill_make_plan(shape, variant, facts, &request, &plan);
     return plan.scratch_bytes;

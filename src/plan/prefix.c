@@ -77,6 +77,7 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     const rill_layout partial = rill_partial_layout(shape);
     const uint64_t warps = variant->threads / RILL_WARP_SIZE, word = sizeof(uint64_t);
     choose_features(shape, variant);
+    rill_fit_heads(shape, variant);
     const rill_layout row = lay_out_row(shape, variant);
     variant->row_bytes = row.size;
 
@@ -100,6 +101,8 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
     const rill_kernel_file all[] = {
         { &rill_text_warp, true },
         { &rill_text_board, true },
+        { &rill_text_segments, shape->segments },
+        { &rill_text_segment_heads, shape->segments },
         { &rill_text_combine, is->sums },
         { &rill_text_partial, is->sums },
         { &rill_text_sweep, is->sums },
@@ -127,6 +130,26 @@ static uint64_t board_words(const rill_shape *shape, uint64_t fan, uint64_t tile
            nodes * (shape->is.compacts + shape->is.run_lengths + rill_partial_words(shape));
 }
 
+void rill_fit_heads(const rill_shape *shape, rill_variant *variant)
+{
+    if (shape->is.marks_heads && rill_uses(shape, RL_OTHER_KEYS))
+        variant->kernels[RILL_CLEAR_KERNEL] = variant->kernels[RILL_PREPARE_KERNEL] =
+            RILL_PLAIN_KERNEL;
+}
+
+void rill_plan_heads(const rill_request *request, uint32_t resident, rill_plan *plan)
+{
+    const uint64_t bytes = RL_SEGMENT_BITS_BYTES(request->count), threads = plan->variant->threads;
+    if (plan->variant->kernels[RILL_CLEAR_KERNEL] == RILL_NO_KERNEL)
+        return;
+    plan->head.scratch_offsets[RL_SEGMENT_BITS] = rill_add_scratch(plan, bytes);
+    plan->launches[RILL_CLEAR_KERNEL] =
+        (rill_launches){ rill_grid(plan, bytes / 16 / threads, resident), 1 };
+    plan->launches[RILL_PREPARE_KERNEL] = (rill_launches){
+        rill_grid(plan, rill_divide_up(request->other_count, threads), 2 * (uint64_t)resident), 1
+    };
+}
+
 static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
                  rill_plan *out)
 {
@@ -137,6 +160,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const uint32_t blocks =
         rill_grid(out, tiles, request->has_live_count || variant->defers ? resident : UINT64_MAX);
     out->launches[RILL_MAIN_KERNEL] = (rill_launches){ blocks, 1 };
+    rill_plan_heads(request, resident, out);
     if (tiles == 1)
         return;
     out->board_words = board_words(shape, 1U << variant->fan_bits, tiles);

@@ -1,5 +1,5 @@
 // Plans a reduce by tiles.
-#include "src/plan/plan.h"
+#include "src/plan/reduce.h"
 
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
@@ -9,13 +9,14 @@ static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
     rungs[2] = (rill_rung){ RILL_MAX_COUNT, 512, 32, 128, -1, false };
 }
 
-static bool fit(const rill_shape *shape, rill_variant *variant)
+bool rill_fit_spans(const rill_shape *shape, rill_variant *variant)
 {
     const rill_layout partial = rill_partial_layout(shape);
     const uint64_t warps = variant->threads / RILL_WARP_SIZE;
     const uint64_t depth = shape->is.any_order ? 1 : RL_MAX_DEPTH;
     // Neighbouring items in one lane save shuffles, even if they are loaded one by one.
-    const uint32_t without_array = shape->is.any_order ? 1 : 4;
+    const bool has_pieces = shape->segments || shape->is.along_axes;
+    const uint32_t without_array = shape->is.any_order && !has_pieces ? 1 : 4;
     const uint32_t widest = rill_widest_vector(shape, RL_VALUES);
     variant->vector =
         (uint32_t)rill_min(widest == UINT32_MAX ? without_array : widest, variant->items);
@@ -28,16 +29,24 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     return partial.size <= RILL_MAX_PARTIAL_BYTES;
 }
 
+void rill_list_tree_files(rill_kernel_file files[RILL_MAX_KERNEL_FILES],
+                          const rill_text *const *others, size_t count)
+{
+    const rill_text *first[] = { &rill_text_warp,      &rill_text_board,   &rill_text_combine,
+                                 &rill_text_reduction, &rill_text_partial, &rill_text_vector,
+                                 &rill_text_tree };
+    for (size_t k = 0; k < COUNT_OF(first) + count; k++)
+        files[k] = (rill_kernel_file){ k < COUNT_OF(first) ? first[k] : others[k - COUNT_OF(first)],
+                                       true };
+}
+
 static void list_files(const rill_variant *variant, const rill_shape *shape,
                        rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
     (void)variant;
     (void)shape;
-    const rill_text *all[] = { &rill_text_warp,      &rill_text_board,   &rill_text_combine,
-                               &rill_text_reduction, &rill_text_partial, &rill_text_vector,
-                               &rill_text_reduce };
-    for (size_t k = 0; k < COUNT_OF(all); k++)
-        files[k] = (rill_kernel_file){ all[k], true };
+    const rill_text *own[] = { &rill_text_reduce_span, &rill_text_reduce };
+    rill_list_tree_files(files, own, COUNT_OF(own));
 }
 
 // A block's span is a tile times a power of two, so halving the grid keeps every block busy.
@@ -57,5 +66,5 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
         out->board_words = RL_BOARD_HEAD_WORDS + blocks * rill_partial_words(shape);
 }
 
-const rill_planner rill_reduce_planner = { "reduce",   tune, fit,
+const rill_planner rill_reduce_planner = { "reduce",   tune, rill_fit_spans,
                                            list_files, plan, &rill_levels_planner };

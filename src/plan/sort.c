@@ -22,6 +22,19 @@ static bool by_buckets(const rill_variant *variant)
     return variant->kernels[RILL_FINISH_KERNEL] != RILL_NO_KERNEL;
 }
 
+// The lists take the same room for any tile, so narrow items need long ones.
+rill_rung rill_largest_sort_rung(const rill_shape *shape)
+{
+    const bool by_bits = rill_sorts_by_bits(shape);
+    const uint32_t bytes = shape->key.size + shape->value.size;
+    return (rill_rung){ RILL_MAX_COUNT,
+                        by_bits || bytes < 4 ? 512 : 256,
+                        !by_bits && bytes == 1 ? 32 : 16,
+                        256,
+                        -1,
+                        true };
+}
+
 // The rungs for buckets end where their tiles would need a second level.
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
@@ -29,15 +42,7 @@ static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
     rungs[1] = (rill_rung){ MOST_RANKED, 256, 4, 64, -1, false };
     rungs[2] = (rill_rung){ 5 << 16, 512, 4, 96, -1, true };
     rungs[3] = (rill_rung){ 5 << 18, 1024, 8, 128, -1, true };
-    // The lists take the same room for any tile, so narrow items need long ones.
-    const bool by_bits = rill_sorts_by_bits(shape);
-    const uint32_t bytes = shape->key.size + shape->value.size;
-    rungs[4] = (rill_rung){ RILL_MAX_COUNT,
-                            by_bits || bytes < 4 ? 512 : 256,
-                            !by_bits && bytes == 1 ? 32 : 16,
-                            256,
-                            -1,
-                            true };
+    rungs[4] = rill_largest_sort_rung(shape);
 }
 
 // Follows RL_ROOM_FOR in kernels/staged.h.
@@ -91,16 +96,21 @@ static void fit_ranks(const rill_shape *shape, rill_variant *variant)
     variant->kernels[RILL_SURVEY_KERNEL] = RILL_NO_KERNEL;
 }
 
-static bool fit(const rill_shape *shape, rill_variant *variant)
+bool rill_fit_bucket_sort(const rill_shape *shape, rill_variant *variant)
 {
     const bool fits = rill_fit_merge_tiles(shape, variant);
-    if (variant->max_count <= MOST_RANKED) {
-        fit_ranks(shape, variant);
-        return fits;
-    }
     if (rill_sorts_by_bits(shape))
         fit_bit_tiles(shape, variant);
     rill_fit_buckets(shape, variant);
+    return fits;
+}
+
+static bool fit(const rill_shape *shape, rill_variant *variant)
+{
+    if (variant->max_count > MOST_RANKED)
+        return rill_fit_bucket_sort(shape, variant);
+    const bool fits = rill_fit_merge_tiles(shape, variant);
+    fit_ranks(shape, variant);
     return fits;
 }
 
@@ -108,17 +118,26 @@ static bool fit_without_tiles(const rill_shape *shape, rill_variant *variant)
 {
     variant->fan_bits = FAN_BITS_OF_ITEMS;
     variant->kernels[RILL_MOVE_KERNEL] = RILL_PLAIN_KERNEL;
+    if (rill_uses(shape, RL_OTHER_KEYS))
+        variant->kernels[RILL_CLEAR_KERNEL] = variant->kernels[RILL_PREPARE_KERNEL] =
+            RILL_PLAIN_KERNEL;
     return rill_fit_levels(shape, variant);
 }
 
-static void list_files(const rill_variant *variant, const rill_shape *shape,
-                       rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+void rill_list_sort_files(const rill_variant *variant, const rill_shape *shape,
+                          rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
     const bool tiles = variant->policy.algorithm == RILL_TILES, buckets = by_buckets(variant);
     const bool bits = rill_sorts_by_bits(shape), counts = tiles && !buckets;
+    const bool segments = rill_sorts_segments(shape), packs = segments && buckets;
+    const bool levels = buckets && (variant->streams || !segments),
+               merges = packs || (buckets && !bits);
     const rill_kernel_file all[] = {
         { &rill_text_warp, true },
         { &rill_text_order, true },
+        { &rill_text_segments, segments },
+        { &rill_text_top_places, shape->is.picks_top },
+        { &rill_text_segment_owners, segments && !buckets },
         { &rill_text_staged, true },
         { &rill_text_sort_buffers, true },
         { &rill_text_sort_passes, !buckets },
@@ -126,18 +145,22 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
         { &rill_text_sort_counting, counts },
         { &rill_text_sort_ranks, !buckets },
         { &rill_text_digits, buckets },
-        { bits ? &rill_text_tile_bins : &rill_text_span, buckets },
+        { &rill_text_span, merges },
+        { &rill_text_merge_rounds, merges },
+        { bits ? &rill_text_tile_bins : &rill_text_merge_tile, buckets },
         { bits ? &rill_text_tile_by_bits : &rill_text_tile_by_merging, buckets },
         { &rill_text_sort_staging, buckets },
         { &rill_text_merge_split, buckets },
         { &rill_text_bucket_state, buckets },
         { &rill_text_bucket_lists, buckets },
-        { &rill_text_classify, buckets },
-        { &rill_text_bucket_sample, buckets },
-        { &rill_text_bucket_count, buckets },
+        { &rill_text_classify, levels },
+        { &rill_text_bucket_sample, levels },
+        { &rill_text_bucket_count, levels },
         { &rill_text_bucket_place, buckets },
-        { &rill_text_bucket_move, buckets },
+        { &rill_text_bucket_move, levels },
         { &rill_text_bucket_finish, buckets },
+        { &rill_text_segment_gaps, packs },
+        { &rill_text_packs, packs },
     };
     memcpy(files, all, sizeof all);
 }
@@ -149,6 +172,12 @@ static void add_buffers(const rill_shape *shape, uint32_t slot, uint32_t array, 
     out->head.scratch_offsets[array] = rill_add_scratch(out, bytes);
     out->head.scratch_offsets[array + 1] =
         rill_add_scratch(out, shape->views[slot].is_raw ? 0 : bytes);
+}
+
+void rill_add_sort_buffers(const rill_shape *shape, uint64_t count, rill_plan *out)
+{
+    add_buffers(shape, RL_KEYS_OUT, RL_SORT_KEYS, count * shape->key.size, out);
+    add_buffers(shape, RL_VALUES_OUT, RL_SORT_VALUES, count * shape->value.size, out);
 }
 
 static void plan_ranks(const rill_request *request, uint32_t resident, rill_plan *out)
@@ -163,6 +192,12 @@ static void plan_ranks(const rill_request *request, uint32_t resident, rill_plan
     if (runs > 1)
         out->launches[RILL_MOVE_KERNEL] =
             (rill_launches){ blocks, (rill_log2(runs - 1) / variant->fan_bits + 1) | has_tiles };
+    if (variant->kernels[RILL_PREPARE_KERNEL] != RILL_NO_KERNEL) {
+        out->launches[RILL_CLEAR_KERNEL] = out->launches[RILL_PREPARE_KERNEL] =
+            (rill_launches){ blocks, 1 };
+        out->head.scratch_offsets[RL_SPLITS] =
+            rill_add_scratch(out, request->count * sizeof(uint64_t));
+    }
     // A sort of one tile in place draws its tickets late.
     out->board_words = has_tiles ? RL_BOARD_HEAD_WORDS : 0;
     out->head.loops = has_tiles;
@@ -171,15 +206,16 @@ static void plan_ranks(const rill_request *request, uint32_t resident, rill_plan
 static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
                  rill_plan *out)
 {
-    add_buffers(shape, RL_KEYS_OUT, RL_SORT_KEYS, request->count * shape->key.size, out);
-    add_buffers(shape, RL_VALUES_OUT, RL_SORT_VALUES, request->count * shape->value.size, out);
+    rill_add_sort_buffers(shape, request->count, out);
     if (by_buckets(out->variant))
         rill_plan_buckets(shape, request, resident, out);
     else
         plan_ranks(request, resident, out);
 }
 
-static const rill_planner by_rank = {
-    "sort_ranks", rill_tune_levels, fit_without_tiles, list_files, plan, NULL
+const rill_planner rill_rank_sort_planner = {
+    "sort_ranks", rill_tune_levels, fit_without_tiles, rill_list_sort_files, plan, NULL
 };
-const rill_planner rill_sort_planner = { "sort", tune, fit, list_files, plan, &by_rank };
+const rill_planner rill_sort_planner = { "sort", tune,
+                                         fit,    rill_list_sort_files,
+                                         plan,   &rill_rank_sort_planner };

@@ -11,13 +11,29 @@ enum {
 
 uint64_t rill_merge_tile(const rill_variant *variant);
 
-// For kernels/span.h.
+// Of the keys, values and origins of a tile that is merged.
+rill_layout rill_lay_out_spans(const rill_shape *shape, const rill_variant *variant);
+
+// For kernels/merge_tile.h.
 bool rill_fit_merge_tiles(const rill_shape *shape, rill_variant *variant);
 
 // For kernels/bucket_*.h, once the variant is fitted to sort a tile.
 void rill_fit_buckets(const rill_shape *shape, rill_variant *variant);
 void rill_plan_buckets(const rill_shape *shape, const rill_request *request, uint32_t resident,
                        rill_plan *out);
+
+// What sorts of segments take over from whole ones.
+extern const rill_planner rill_rank_sort_planner;
+rill_rung rill_largest_sort_rung(const rill_shape *shape);
+bool rill_fit_bucket_sort(const rill_shape *shape, rill_variant *variant);
+void rill_list_sort_files(const rill_variant *variant, const rill_shape *shape,
+                          rill_kernel_file files[RILL_MAX_KERNEL_FILES]);
+void rill_add_sort_buffers(const rill_shape *shape, uint64_t count, rill_plan *out);
+
+static inline bool rill_sorts_segments(const rill_shape *shape)
+{
+    return shape->segments || shape->is.picks_top;
+}
 
 // Whether tiles are sorted by their keys' bits, and not by comparing them.
 bool rill_sorts_by_bits(const rill_shape *shape);

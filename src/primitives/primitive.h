@@ -28,4 +28,9 @@
 #define RILL_SUMS_OF(desc)                                                                         \
     ((rill_sum_desc){ (desc)->value, (desc)->output, (desc)->accumulator, (desc)->combine })
 
+// Those that say what is sorted, and how.
+#define RILL_SORTING_OF(desc, descending)                                                          \
+    ((rill_sorting){ (desc)->key, (desc)->value, (desc)->index, (desc)->less, (desc)->bits,        \
+                     descending })
+
 #endif

@@ -1,12 +1,35 @@
 #include "src/primitives/primitive.h"
 
+#include "kernels/geometry.h"
+
+#include <rill/axis_reduce.h>
 #include <rill/reduce.h>
 
 static rill_status describe_reduce(const rill_reduce_desc *desc, rill_spec *spec, rill_error *err)
 {
-    rill_begin_spec(spec, "reduce", &rill_reduce_planner, &desc->views, &desc->options);
+    const bool is_whole = desc->segments.kind == RILL_NO_SEGMENTS;
+    rill_begin_spec(spec, is_whole ? "reduce" : "segmented_reduce",
+                    is_whole ? &rill_reduce_planner : &rill_segment_reduce_planner, &desc->views,
+                    &desc->options);
     spec->shape.is.reduces = true;
+    const rill_status status = rill_use_segments(spec, desc->segments, err);
+    return status == RILL_OK ? rill_use_sums(spec, RILL_SUMS_OF(desc), err) : status;
+}
+
+static rill_status describe_axis_reduce(const rill_axis_reduce_desc *desc, rill_spec *spec,
+                                        rill_error *err)
+{
+    rill_begin_spec(spec, "axis_reduce", &rill_axis_planner, &desc->views, &desc->options);
+    spec->shape.is.reduces = spec->shape.is.along_axes = true;
+    const size_t inputs = rill_max(desc->views.values.column_count, 1);
+    if (inputs > RILL_MAX_INPUTS)
+        return rill_fail(err, RILL_LIMIT_EXCEEDED,
+                         "views.values.column_count is %zu, and the limit is %d", inputs,
+                         RILL_MAX_INPUTS);
+    spec->shape.tail.planned_size = (uint32_t)RL_GEOMETRY_BYTES(inputs);
+    rill_reserve(&spec->shape.tail.layout, spec->shape.tail.planned_size, sizeof(uint64_t));
     return rill_use_sums(spec, RILL_SUMS_OF(desc), err);
 }
 
 RILL_DEFINE_PRIMITIVE(reduce)
+RILL_DEFINE_PRIMITIVE(axis_reduce)

@@ -21,6 +21,9 @@ static rill_status describe_select(const rill_select_desc *desc, rill_spec *spec
                                     .unordered = desc->unordered,
                                     .built_in_test = !desc->keep };
     spec->shape.values_in_place = true;
+    if (desc->unordered)
+        rill_weaken(spec, RILL_NOT_GUARANTEED,
+                    "`unordered` leaves the output's order to timing. Clear it");
     if (desc->partition)
         status = rill_use_slot(spec, RL_REJECTED_OUT, desc->value, "value", err);
     return status == RILL_OK ? rill_use_slot(spec, RL_VALUES_OUT, desc->value, "value", err)

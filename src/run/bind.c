@@ -5,39 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-rill_status rill_make_request(const rill_program *program, const rill_args *args, rill_request *out,
-                              rill_error *err)
-{
-    const rill_shape *shape = &program->shape;
-    const rill_bit_range *bits = shape->key_bits > 0 ? args->bits : NULL;
-    const uint64_t count =
-        shape->is.searches ? args->other_count : args->count + shape->is.merges * args->other_count;
-    if (rill_max(args->count, args->other_count) > RILL_MAX_COUNT)
-        return rill_fail(err, RILL_LIMIT_EXCEEDED, "%s is %" PRIu64 ", and the limit is 2^40",
-                         args->count > args->other_count ? "count" : "other_count",
-                         rill_max(args->count, args->other_count));
-    if (count > shape->max_count)
-        return rill_fail(err, RILL_LIMIT_EXCEEDED,
-                         "%s is %" PRIu64 ", and options.max_count is %" PRIu64,
-                         shape->is.searches ? "other_count"
-                         : shape->is.merges ? "count + other_count"
-                                            : "count",
-                         count, shape->max_count);
-    if (args->count > shape->max_length)
-        return rill_fail(err, RILL_LIMIT_EXCEEDED,
-                         "count is %" PRIu64 ", and the %s type holds at most %" PRIu64,
-                         args->count, shape->length_field, shape->max_length);
-    if (bits && (bits->first > bits->end || bits->end > shape->key_bits))
-        return rill_refuse(err, "bits is [%u, %u), expected a range within [0, %u)", bits->first,
-                           bits->end, shape->key_bits);
-    memset(out, 0, sizeof *out);
-    out->count = count;
-    out->bits = bits ? bits->end - bits->first : shape->key_bits;
-    out->has_live_count = args->live_count || args->other_live_count;
-    out->has_total = args->total_out != NULL;
-    return RILL_OK;
-}
-
 rl_header *rill_new_image(size_t size)
 {
     size = rill_round_up(rill_max(size, 1), RILL_PARAMS_ALIGNMENT);
@@ -61,12 +28,15 @@ static void start_header(const rill_shape *shape, const rill_plan *plan, const r
 
 void rill_plan_for_device(const rill_program *program, const rill_facts *facts,
                           rill_request request, const rill_bit_range *bits, rill_plan *plan,
-                          rl_header *head)
+                          rl_header *image)
 {
     request.has_total = program->shape.total.size > 0;
+    request.longest_segment = request.count;
+    request.out_capacity = RILL_MAX_COUNT;
+    request.tail = (char *)image + program->signature.tail_offset;
     rill_make_plan(&program->shape, program->variants, facts, &request, plan);
-    start_header(&program->shape, plan, bits, head);
-    head->any_order = false; // The launch may be in place.
+    start_header(&program->shape, plan, bits, image);
+    image->any_order = false; // The launch may be in place.
 }
 
 static rill_status refuse_missing(const rill_field *field, const rill_field_note *note,
@@ -115,8 +85,10 @@ rill_status rill_bind(const rill_program *program, const rill_facts *facts, cons
     if (status != RILL_OK)
         return status;
     request.has_live_count |= counts_vary;
+    request.tail = (char *)image + signature->tail_offset;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): at worst it plans again.
-    if (!planned->plan.variant || memcmp(&planned->request, &request, sizeof request) != 0) {
+    if (!planned->plan.variant || request.axes ||
+        memcmp(&planned->request, &request, sizeof request) != 0) {
         memcpy(&planned->request, &request, sizeof request);
         rill_make_plan(&program->shape, program->variants, facts, &request, &planned->plan);
     }
@@ -125,7 +97,9 @@ rill_status rill_bind(const rill_program *program, const rill_facts *facts, cons
     image->any_order &= args->values != args->values_out;
     const rill_fault fault =
         rill_bind_fields(signature->form, signature->fields, args, (char *)image);
-    return fault.kind == RILL_NO_FAULT ? RILL_OK : refuse(program, &fault, err);
+    if (fault.kind != RILL_NO_FAULT)
+        return refuse(program, &fault, err);
+    return args->range ? rill_check_range(&program->shape, args->range, err) : RILL_OK;
 }
 
 // Has the kernels from `first` up to `end` take turns.
@@ -151,12 +125,12 @@ static inline rill_status take_turns(const rill_launches *all, uint32_t first, u
 rill_status rill_visit_calls(const rill_launches launches[RILL_KERNELS], rill_call_visitor *visit,
                              void *context, rill_error *err)
 {
-    rill_status status =
-        take_turns(launches, RILL_UPLOAD_KERNEL, RILL_MAIN_KERNEL, visit, context, err);
-    if (status == RILL_OK)
-        status = take_turns(launches, RILL_MAIN_KERNEL, RILL_FINISH_KERNEL, visit, context, err);
-    if (status == RILL_OK)
-        status = take_turns(launches, RILL_FINISH_KERNEL, RILL_KERNELS, visit, context, err);
+    rill_status status = RILL_OK;
+    for (uint32_t first = 0, end = 0; first < RILL_KERNELS && status == RILL_OK; first = end) {
+        end = first == RILL_MAIN_KERNEL ? RILL_FINISH_KERNEL : first + 1;
+        if (first == RILL_MAIN_KERNEL || launches[first].repeats > 0)
+            status = take_turns(launches, first, end, visit, context, err);
+    }
     return status;
 }
 

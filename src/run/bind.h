@@ -4,20 +4,16 @@
 #ifndef RILL_SRC_RUN_BIND_H
 #define RILL_SRC_RUN_BIND_H
 
-#include "src/run/program.h"
-
-// What decides the plan for `args`. Refuses counts and bits that the program cannot take.
-rill_status rill_make_request(const rill_program *program, const rill_args *args, rill_request *out,
-                              rill_error *err);
+#include "src/run/request.h"
 
 // Room for an image, zeroed and aligned as parameters are. Release it with free().
 rl_header *rill_new_image(size_t size);
 
 // A plan that serves whatever arguments device code may bind within the request, and the part of
-// its header that no field stores, except for the memory that it needs.
+// its image that no field stores, except for the memory that it needs.
 void rill_plan_for_device(const rill_program *program, const rill_facts *facts,
                           rill_request request, const rill_bit_range *bits, rill_plan *plan,
-                          rl_header *head);
+                          rl_header *image);
 
 // A plan and what it was made for. All zero is none.
 typedef struct {

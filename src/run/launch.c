@@ -67,7 +67,9 @@ static rill_status take_zeroed(launch *self, uint64_t size, rill_block **block, 
 static rill_status take_state(launch *self, rill_error *err)
 {
     rl_header *head = self->op->image;
-    const bool may_overflow = head->live_count || head->other_live_count ||
+    const rill_shape *shape = &self->op->program->shape;
+    const bool may_overflow = shape->segments || shape->is.expands || head->live_count ||
+                              head->other_live_count ||
                               head->out_capacity < head->count + head->other_count ||
                               head->rejected_capacity < head->count;
     const bool needs_flag = may_overflow && !head->overflow;
@@ -148,7 +150,7 @@ static rill_status check(launch *self, const rill_args *args, rill_error *err)
     for (uint32_t slot = 0; slot < RL_SLOTS; slot++)
         if ((intptr_t)op->image->data[slot] < 0)
             return rill_refuse(err, "%s is a pipeline's placeholder, expected device memory",
-                               rill_slot_names[slot]);
+                               rill_slot_name(&op->program->shape, slot));
     return rill_require_device(&op->context, err);
 }
 

@@ -48,14 +48,27 @@ rill_label rill_field_name(const rill_shape *shape, const rill_field_note *note)
                          : rill_view_path(shape, note->view, note->member);
 }
 
-rill_field rill_field_for_device(const rill_field *field, uint64_t most, uint64_t most_others,
+rill_field rill_field_for_device(const rill_field *field, const rill_capacity *most,
                                  bool takes_scratch)
 {
+    uint64_t lengths[RILL_LENGTHS] = { [RILL_INPUT_ITEMS] = most->count,
+                                       [RILL_OTHER_ITEMS] = most->other_count,
+                                       [RILL_ROW_ITEMS] = RILL_MAX_COUNT,
+                                       [RILL_K_ITEMS] = most->k };
     rill_field changed = *field;
     if (field->kind == RILL_FIELD_COUNT)
-        changed.constant = field->length == RILL_INPUT_ITEMS ? most : most_others;
-    changed.is_unused |= rill_is_member(field, offsetof(rill_args, bits)) ||
-                         (rill_is_member(field, offsetof(rill_args, scratch)) && !takes_scratch);
+        changed.constant = rill_min(field->constant, lengths[field->length]);
+    if (most->axes &&
+        (field->needed_by == RILL_INPUT_ITEMS || field->needed_by == RILL_OTHER_ITEMS)) {
+        rill_measure_axes(most->axes, lengths);
+        changed.needed_by = lengths[field->needed_by] > 0 ? RILL_ONE_ITEM : RILL_NO_ITEMS;
+    }
+    if (rill_is_member(field, offsetof(rill_args, bits)) ||
+        rill_is_member(field, offsetof(rill_args, axes))) {
+        changed.is_unused = true;
+        changed.needed_by = RILL_NO_ITEMS;
+    }
+    changed.is_unused |= rill_is_member(field, offsetof(rill_args, scratch)) && !takes_scratch;
     return changed;
 }
 
@@ -88,7 +101,7 @@ static bool add(lister *self, bool is_used, rill_field field, rill_field_note no
     if (group_of(&field) != self->group)
         return false;
     if (field.table == ARGS_TABLE && (self->group == UNUSED || field.kind == RILL_FIELD_TABLE))
-        self->out->form.watched |= 1U << field.from / sizeof(uint64_t);
+        self->out->form.watched |= UINT64_C(1) << field.from / sizeof(uint64_t);
     note.type = rill_mark_type(is_used ? type : NULL);
     self->out->notes[self->out->form.count] = note;
     self->out->fields[self->out->form.count++] = field;
@@ -98,10 +111,18 @@ static bool add(lister *self, bool is_used, rill_field field, rill_field_note no
 static uint8_t slot_length(const rill_shape *shape, uint32_t slot)
 {
     const rill_traits *is = &shape->is;
+    if (slot == RL_OTHER_KEYS && (is->bins || shape->segments == RILL_OFFSETS))
+        return RILL_OFFSET_ITEMS;
     if (slot < RL_KEYS_OUT)
         return slot < RL_OTHER_KEYS ? RILL_INPUT_ITEMS : RILL_OTHER_ITEMS;
-    if (is->reduces)
-        return RILL_ONE_ITEM;
+    if (is->reduces || is->bins)
+        return is->bins || is->along_axes || shape->segments ? RILL_OTHER_ITEMS : RILL_ONE_ITEM;
+    if (is->picks_top)
+        return shape->segments ? RILL_TOP_ROW_ITEMS : RILL_TOP_ITEMS;
+    if (is->expands)
+        return RILL_OUT_REVERSED_ITEMS; // Any input may fill the capacity.
+    if (shape->segments)
+        return RILL_INPUT_ITEMS;
     if (is->searches)
         return is->finds_offsets ? RILL_OFFSET_ITEMS : RILL_OTHER_ITEMS;
     if ((is->compacts || is->merges) && shape->views[slot].kind == RILL_REVERSED)
@@ -220,41 +241,49 @@ static void add_slots(lister *self)
         const bool is_optional =
             shape->is.finds_index && slot == RL_VALUES_OUT && rill_is_dense(shape, slot);
         const uint8_t length = slot_length(shape, slot);
+        const uint8_t needed_by = slot == RL_OTHER_KEYS ? RILL_OTHER_ITEMS : length;
         const site at = { ARGS_TABLE,       VIEWS_TABLE,
-                          length,           is_optional ? RILL_NO_ITEMS : length,
+                          length,           is_optional ? RILL_NO_ITEMS : needed_by,
                           offsets[slot][0], offsets[slot][1] };
         add_view(self, slot, &at);
     }
 }
 
-#define ARGUMENT(name, is_used, is_device, type, ...)                                              \
+#define NAMED(name, spelling, is_used, is_device, type, ...)                                       \
     add(self, is_used, (rill_field){ .from = offsetof(rill_args, name), __VA_ARGS__ },             \
-        (rill_field_note){ #name, RILL_MAX_VIEWS, .is_array = (is_device) }, type)
-#define NUMBER(name, is_used, ...)                                                                 \
-    ARGUMENT(name, is_used, false, NULL, .to = offsetof(rl_header, name), __VA_ARGS__)
-#define SCALAR(name, member, is_used, type, ...)                                                   \
-    ARGUMENT(name, is_used, true, type, .kind = RILL_FIELD_WORD,                                   \
-             .to = offsetof(rl_header, member), .size = rill_layout_of(type).size,                 \
-             .alignment = (uint16_t)rill_layout_of(type).alignment, .length = RILL_ONE_ITEM,       \
-             __VA_ARGS__)
+        (rill_field_note){ spelling, RILL_MAX_VIEWS, .is_array = (is_device) }, type)
+#define ARGUMENT(name, ...) NAMED(name, #name, __VA_ARGS__)
+#define CAPACITY(name, is_used, which)                                                             \
+    ARGUMENT(name, true, false, NULL, .kind = RILL_FIELD_CAPACITY,                                 \
+             .to = offsetof(rl_header, name), .length = (which), .is_unused = !(is_used))
+#define COUNT(name, is_used, which)                                                                \
+    NAMED(name, rill_count_name(shape, which), is_used, false, NULL, .kind = RILL_FIELD_COUNT,     \
+          .to = offsetof(rl_header, name), .length = (which), .constant = rill_most(shape, which))
+#define ITEMS(name, spelling, member, is_used, type, ...)                                          \
+    NAMED(name, spelling, is_used, true, type, .kind = RILL_FIELD_WORD,                            \
+          .to = offsetof(rl_header, member), .size = rill_layout_of(type).size,                    \
+          .alignment = (uint16_t)rill_layout_of(type).alignment, __VA_ARGS__)
+#define SCALAR(name, is_used, type, writes)                                                        \
+    ITEMS(name, #name, name, is_used, type, .length = RILL_ONE_ITEM, .is_output = (writes))
 
 static void add_counts(lister *self)
 {
     const rill_shape *shape = &self->spec->shape;
-    const bool has_other = rill_uses(shape, RL_OTHER_KEYS), partitions = shape->is.partitions;
-    const bool counts_output = shape->is.compacts || shape->is.merges;
-    NUMBER(count, true, .kind = RILL_FIELD_COUNT, .length = RILL_INPUT_ITEMS,
-           .constant = RILL_MAX_COUNT);
-    NUMBER(other_count, has_other, .kind = RILL_FIELD_COUNT, .length = RILL_OTHER_ITEMS,
-           .constant = RILL_MAX_COUNT);
-    NUMBER(out_capacity, true, .kind = RILL_FIELD_CAPACITY, .length = RILL_OUT_CAPACITY,
-           .is_unused = !counts_output);
-    NUMBER(rejected_capacity, true, .kind = RILL_FIELD_CAPACITY, .length = RILL_REJECTED_CAPACITY,
-           .is_unused = !partitions);
-    SCALAR(live_count, live_count, true, RILL_U64, .is_output = false);
-    SCALAR(other_live_count, other_live_count, has_other, RILL_U64, .is_output = false);
-    SCALAR(count_out, count_out, counts_output, RILL_U64, .is_output = true);
-    SCALAR(rejected_count_out, rejected_count_out, partitions, RILL_U64, .is_output = true);
+    const rill_traits *is = &shape->is;
+    const bool has_items = !is->along_axes && !(is->expands && shape->segments);
+    const bool has_other = is->merges || is->searches || shape->segments;
+    const bool has_capacity = is->compacts || is->merges || is->expands;
+    COUNT(count, has_items, RILL_INPUT_ITEMS);
+    COUNT(other_count, has_other || is->bins, RILL_OTHER_ITEMS);
+    COUNT(segment_length, shape->segments == RILL_EQUAL_LENGTHS, RILL_ROW_ITEMS);
+    COUNT(k, is->picks_top, RILL_K_ITEMS);
+    CAPACITY(out_capacity, has_capacity, RILL_OUT_CAPACITY);
+    CAPACITY(rejected_capacity, is->partitions, RILL_REJECTED_CAPACITY);
+    SCALAR(live_count, has_items, RILL_U64, false);
+    ITEMS(other_live_count, rill_other_live_count_name(shape), other_live_count, has_other,
+          RILL_U64, .length = RILL_ONE_ITEM);
+    SCALAR(count_out, has_capacity || (is->picks_top && !shape->segments), RILL_U64, true);
+    SCALAR(rejected_count_out, is->partitions, RILL_U64, true);
 }
 
 static void add_others(lister *self)
@@ -265,13 +294,15 @@ static void add_others(lister *self)
     const uint32_t tail = self->out->tail_offset;
     const rill_type *total = shape->total.size ? spec->views[RL_VALUES_OUT].item : NULL;
     const uint8_t may_be_empty = is->reduces || is->exclusive ? RILL_ONE_ITEM : RILL_TOTAL_ITEMS;
-    SCALAR(total_out, total_out, total != NULL, total, .is_output = true);
-    SCALAR(index_out, total_out, is->finds_index, RILL_I64, .is_output = true,
-           .needed_by = RILL_ONE_ITEM);
-    SCALAR(overflow, overflow, true, RILL_U32, .is_output = true);
+    const uint8_t outputs = slot_length(shape, RL_VALUES_OUT);
+
+    SCALAR(total_out, total != NULL, total, true);
+    ITEMS(index_out, "index_out", total_out, is->finds_index, RILL_I64, .is_output = true,
+          .length = outputs, .needed_by = outputs);
+    SCALAR(overflow, true, RILL_U32, true);
     ARGUMENT(initial, is->sums, false, spec->views[RL_VALUES].working, .kind = RILL_FIELD_VALUE,
              .to = tail + shape->tail.initial_offset, .size = shape->value.size,
-             .constant = shape->identity_bits, .is_unused = is->finds_index,
+             .constant = shape->identity_bits, .is_unused = is->finds_index || is->expands,
              .needed_by = is->built_in_combine ? RILL_NO_ITEMS : may_be_empty);
     if (is->sums)
         ARGUMENT(initial, true, false, NULL, .kind = RILL_FIELD_PRESENCE,
@@ -279,7 +310,11 @@ static void add_others(lister *self)
     ARGUMENT(state, spec->options->state != NULL, false, spec->options->state,
              .kind = RILL_FIELD_VALUE, .to = tail + shape->tail.state_offset,
              .size = shape->tail.state_size, .needed_by = RILL_ONE_ITEM);
-    ARGUMENT(bits, shape->key_bits > 0, false, NULL, .kind = RILL_FIELD_CHECKED);
+    ARGUMENT(bits, rill_takes_bits(shape), false, NULL, .kind = RILL_FIELD_CHECKED);
+    ARGUMENT(axes, is->along_axes, false, NULL, .kind = RILL_FIELD_CHECKED,
+             .needed_by = RILL_ONE_ITEM);
+    ARGUMENT(range, rill_takes_range(shape), false, NULL, .kind = RILL_FIELD_VALUE, .to = tail,
+             .size = sizeof(rill_interval), .needed_by = RILL_ONE_ITEM);
     ARGUMENT(scratch, true, true, NULL, .size = 1, .length = RILL_SCRATCH_ITEMS,
              .needed_by = RILL_SCRATCH_ITEMS, .is_output = true);
 }

@@ -4,7 +4,7 @@
 
 #include "src/describe/spec.h"
 
-#include <rill/fields.h>
+#include <rill/device_graph.h>
 
 // Tells types apart once their descriptions are gone. All zero stands for any type.
 typedef struct {
@@ -43,8 +43,9 @@ static inline bool rill_is_member(const rill_field *field, size_t offset)
     return field->table == 0 && field->from == offset;
 }
 
-// The field as device code binds it: its counts have limits, and the bits are part of the plan.
-rill_field rill_field_for_device(const rill_field *field, uint64_t most, uint64_t most_others,
+// The field as device code binds it: its counts have limits, and the bits and axes are part of the
+// plan.
+rill_field rill_field_for_device(const rill_field *field, const rill_capacity *most,
                                  bool takes_scratch);
 
 // How many bytes of the image a field stores.

@@ -1,0 +1,36 @@
+// What the planner of an axis reduce tells its kernels, at the start of the tail. The host includes
+// this file too.
+#ifndef RILL_KERNELS_GEOMETRY_H
+#define RILL_KERNELS_GEOMETRY_H
+
+enum {
+    RL_MAX_AXES = 33,     // With one for the kind that an array may lack.
+    RL_MAX_TASK_BITS = 7, // A warp's task has at most 2^this steps.
+    RL_TABLED_PIECES = 8, // Of one output in a step, where several axes are reduced.
+    RL_JOINED_BY_LANE = 8,
+};
+
+typedef struct {
+    uint64_t extent;
+    uint32_t factor, shift; // x * factor >> shift divides an x below 2^31 by the extent.
+} rl_axis;
+
+// A step gives each lane a piece of one output's items. A task is a run of steps over the same
+// outputs. If an output takes several, their results go through scratch.
+typedef struct {
+    uint64_t outputs, length; // The products of the kept and of the reduced extents.
+    uint64_t groups, tasks;   // Of outputs that share their steps, and for each of those.
+    uint32_t kept, reduced;   // How many axes are.
+    uint8_t lane_bits;        // A step has 2^this pieces of an output.
+    uint8_t task_bits;
+    uint8_t width; // If not zero, no output has more items, and a lane takes several in a step.
+    bool by_teams; // Lanes read along the reduced axes. Otherwise each reads its own piece.
+    rl_axis group_divisor;
+    rl_axis axes[RL_MAX_AXES]; // The kept ones, then the reduced ones, each innermost first.
+    // There follow, for each axis, a stride for each input and one for the output.
+} rl_geometry;
+
+#define RL_GEOMETRY_BYTES(inputs)                                                                  \
+    (sizeof(rl_geometry) + sizeof(uint64_t) * RL_MAX_AXES * ((inputs) + 1))
+
+#endif

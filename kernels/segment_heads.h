@@ -1,0 +1,117 @@
+// Tells a scan which items start a segment, and which lie in one. Launches ahead of the scan turn
+// offsets into bits in scratch.
+
+#if EQUAL_LENGTHS
+DEVICE u32 rl_heads_from(const rl_params *p, u64 i, u64 n)
+{
+    const u64 length = max(p->head.segment_length, 1UL);
+    u32 heads = 0;
+    NO_UNROLL
+    for (u64 at = (length - i % length) % length; at < ITEMS; at += length)
+        heads |= 1U << at;
+    return heads;
+}
+#else
+#define GROUP_ITEMS (32UL * WARP_SIZE)
+
+// These follow each other, and are zeroed as one.
+typedef struct {
+    u32 *is_irregular; // Some offsets fall, so the segments may leave gaps between them.
+    u32 *heads, *covered, *covered_groups;
+} rl_bitmaps;
+
+DEVICE rl_bitmaps rl_find_bitmaps(const rl_params *p, u64 n)
+{
+    u32 *const start = RL_SCRATCH(p, u32, RL_SEGMENT_BITS);
+    const u64 words = n / 32 + 1;
+    const rl_bitmaps bitmaps = { start, start + 1, start + 1 + words, start + 1 + 2 * words };
+    return bitmaps;
+}
+
+// A bit for each item from `i` to the end of its row. `i` is at most `n`.
+DEVICE u32 rl_heads_from(const rl_params *p, u64 i, u64 n)
+{
+    return rl_find_bitmaps(p, n).heads[i / 32] >> i % 32 | (i == 0);
+}
+
+// Sets the bits from `first` up to `end`, a word for each of `lanes`.
+DEVICE void rl_set_bits(u32 *words, u64 first, u64 end, u32 lane, u32 lanes)
+{
+    NO_UNROLL
+    for (u64 word = first / 32 + lane; word * 32 < end && first < end; word += lanes) {
+        const u32 from = rl_live(word * 32, 32, first), to = rl_live(word * 32, 32, end);
+        rl_atomic_or(&words[word], rl_bit_range(from, to - from));
+    }
+}
+
+// A segment covers whole groups by one bit each. Every lane calls.
+DEVICE void rl_cover(const rl_bitmaps *bitmaps, rl_extent own)
+{
+    const bool is_long = own.size > 4 * 32;
+    if (!is_long)
+        rl_set_bits(bitmaps->covered, own.first, own.first + own.size, 0, 1);
+    NO_UNROLL
+    for (u32 owners = rl_ballot(is_long); owners != 0; owners &= owners - 1) {
+        const rl_extent all = rl_shuffle_extent(own, rl_lowest_bit(owners));
+        const u64 end = all.first + all.size, group = rl_divide_up(all.first, GROUP_ITEMS);
+        rl_set_bits(bitmaps->covered, all.first, min(group * GROUP_ITEMS, end), rl_lane(),
+                    WARP_SIZE);
+        rl_set_bits(bitmaps->covered_groups, group, end / GROUP_ITEMS, rl_lane(), WARP_SIZE);
+        rl_set_bits(bitmaps->covered, max(end / GROUP_ITEMS, group) * GROUP_ITEMS, end, rl_lane(),
+                    WARP_SIZE);
+    }
+}
+
+KERNEL(rl_clear)
+{
+    const rl_params *p = PARAMS;
+    const rl_chunk zeros = { { 0 } };
+    const u64 n = rl_begin(p), chunks = RL_SEGMENT_BITS_BYTES(n) / sizeof zeros;
+    for (u64 k = (u64)rl_block() * THREADS + rl_thread(); k < chunks;
+         k += (u64)rl_blocks() * THREADS)
+        RL_SCRATCH(p, rl_chunk, RL_SEGMENT_BITS)[k] = zeros;
+}
+
+KERNEL(rl_prepare)
+{
+    const rl_params *p = PARAMS;
+    const u64 n = rl_begin(p), segments = rl_other_live_count(p);
+    const rl_bitmaps bitmaps = rl_find_bitmaps(p, n);
+    bool falls = false;
+    UNROLL_SOME
+    for (u64 first = (u64)rl_block() * THREADS; first < segments;
+         first += (u64)rl_blocks() * THREADS) {
+        const rl_bounds bounds = rl_read_bounds(p, first + rl_thread(), segments);
+        const rl_extent own = rl_cut_bounds(p, bounds, n);
+        falls |= bounds.end < bounds.begin;
+        if (own.size > 0)
+            rl_atomic_or(&bitmaps.heads[own.first / 32], 1U << own.first % 32);
+        if (HAS_ENDS)
+            rl_cover(&bitmaps, own);
+    }
+    // Falling offsets are rare, so the first block to see some covers all the segments.
+    if (HAS_ENDS || !rl_block_any(falls) ||
+        !rl_block_any(rl_thread() == 0 && atomic_add_u32(bitmaps.is_irregular, 1) == 0))
+        return;
+    NO_UNROLL
+    for (u64 first = 0; first < segments; first += THREADS)
+        rl_cover(&bitmaps, rl_extent_of(p, first + rl_thread(), segments, n));
+}
+#endif
+
+// A bit for each item from `i` to the end of its row that lies in a segment. `i` is below `n`.
+DEVICE u32 rl_covered_from(const rl_params *p, u64 i, u64 n)
+{
+#if !EQUAL_LENGTHS
+    const rl_bitmaps bitmaps = rl_find_bitmaps(p, n);
+    if (HAS_ENDS || *bitmaps.is_irregular) {
+        const u64 group = i / GROUP_ITEMS;
+        return bitmaps.covered_groups[group / 32] >> group % 32 & 1
+                   ? ~0U
+                   : bitmaps.covered[i / 32] >> i % 32;
+    }
+#endif
+    const rl_extent all = rl_extent_of_all(p, rl_other_live_count(p), n);
+    const u32 from = rl_live(i, 32, all.first), to = rl_live(i, 32, all.first + all.size);
+    return from < to ? rl_bit_range(from, to - from) : 0;
+}

@@ -1,0 +1,134 @@
+// The way up of a top-k with a small k. Each level holds the best of each group of neighbours on
+// the level below, until a block can take a whole one. The best k of a level lie under the best k
+// of the next, whatever the keys are.
+
+#define CANDIDATES (THREADS * RL_PICKED_FROM)
+#define IN_LANE 4U // Neighbours, so the largest group takes a whole warp.
+#define CLIMBED_ROWS max(32U / (u32)sizeof(rl_comparand), 1U)
+#define CLIMBED (CLIMBED_ROWS * WARP_SIZE * IN_LANE)
+
+typedef struct {
+    u32 fan_bits, levels; // Above the input.
+    u64 length;           // Of the longest row.
+    u64 row_nodes;        // Over all of a row's levels.
+} rl_tournament;
+
+DEVICE u64 rl_level_size(const rl_tournament *shape, u64 items, u32 level)
+{
+    return items > 0 ? ((items - 1) >> shape->fan_bits * level) + 1 : 0;
+}
+
+DEVICE rl_tournament rl_plan_tournament(const rl_params *p, u64 n)
+{
+    const u32 most = CANDIDATES >> rl_width_of(max(p->head.k, 1UL) - 1);
+    rl_tournament shape = { rl_highest_bit(min(most, WARP_SIZE * IN_LANE)), 0,
+                            SEGMENTED ? min(p->head.segment_length, n) : n, 0 };
+    while (rl_level_size(&shape, shape.length, shape.levels) > CANDIDATES)
+        shape.row_nodes += rl_level_size(&shape, shape.length, ++shape.levels);
+    return shape;
+}
+
+// Level 0 is the input, and has none.
+DEVICE rl_comparand *rl_level_nodes(const rl_params *p, const rl_tournament *shape, u64 row,
+                                    u32 level)
+{
+    u64 before = row * shape->row_nodes;
+    for (u32 below = 1; below < level; below++)
+        before += rl_level_size(shape, shape->length, below);
+    return RL_SCRATCH(p, rl_comparand, 0) + before;
+}
+
+DEVICE rl_comparand rl_input_node(const rl_params *p, u64 i, u64 n)
+{
+    rl_key key;
+    rl_load_keys(p, i, n, &key);
+    return rl_comparand_of(p, key);
+}
+
+DEVICE rl_comparand rl_better(const rl_params *p, rl_comparand a, rl_comparand b)
+{
+    return rl_comparand_before(p, b, a) ? b : a;
+}
+
+// Gives each group of 2^bits lanes its best.
+DEVICE rl_comparand rl_best_of_lanes(const rl_params *p, rl_comparand x, u32 bits)
+{
+#if HAS_BIT_RANGE
+    if (sizeof x == sizeof(u32) && 1U << bits == WARP_SIZE)
+        return ~rl_warp_max(~(u32)x);
+#endif
+    NO_UNROLL
+    for (u32 distance = 1; distance < 1U << bits; distance *= 2) {
+        u32 words[(sizeof x + 3) / 4] = { 0 };
+        rl_comparand other;
+        memcpy(words, &x, sizeof x);
+        UNROLL
+        for (u32 k = 0; k < sizeof words / 4; k++)
+            words[k] = rl_shuffle(words[k], rl_lane() ^ distance);
+        memcpy(&other, words, sizeof x);
+        x = rl_better(p, x, other);
+    }
+    return x;
+}
+
+// Gives the best of this lane's nodes in each row of the `live` from `first`. Past the end it sees
+// the last again.
+DEVICE void rl_read_nodes(const rl_params *p, const rl_comparand *nodes, u64 first, u32 live, u64 n,
+                          rl_comparand best[CLIMBED_ROWS])
+{
+    rl_comparand seen[CLIMBED_ROWS * IN_LANE];
+#define RL_PLACE(k) (((k) / IN_LANE * WARP_SIZE + rl_lane()) * IN_LANE + (k) % IN_LANE)
+    if (nodes) {
+        UNROLL
+        for (u32 k = 0; k < CLIMBED_ROWS * IN_LANE; k++)
+            seen[k] = nodes[first + min(RL_PLACE(k), live - 1)];
+    } else if (READS_VECTORS && live == CLIMBED && first % VECTOR == rl_before_vectors(p)) {
+        UNROLL
+        for (u32 k = 0; k < CLIMBED_ROWS * IN_LANE; k += VECTOR) {
+            rl_key keys[VECTOR];
+            rl_load_vector(p, first + RL_PLACE(k), n, keys);
+            UNROLL
+            for (u32 v = 0; v < VECTOR; v++)
+                seen[k + v] = rl_comparand_of(p, keys[v]);
+        }
+    } else {
+        UNROLL
+        for (u32 k = 0; k < CLIMBED_ROWS * IN_LANE; k++)
+            seen[k] = rl_input_node(p, first + min(RL_PLACE(k), live - 1), n);
+    }
+    UNROLL
+    for (u32 k = 0; k < CLIMBED_ROWS * IN_LANE; k++)
+        best[k / IN_LANE] = k % IN_LANE ? rl_better(p, best[k / IN_LANE], seen[k]) : seen[k];
+}
+
+KERNEL(rl_climb)
+{
+    const rl_params *p = PARAMS;
+    const u64 n = rl_begin(p), rows = rl_segment_count(p);
+    const rl_tournament shape = rl_plan_tournament(p, n);
+    const u32 level = p->head.step, lane_bits = shape.fan_bits - rl_highest_bit(IN_LANE);
+    if (level >= shape.levels)
+        return;
+    const u64 pieces = rl_divide_up(rl_level_size(&shape, shape.length, level), CLIMBED);
+    const u64 tasks = SEGMENTED ? min(rows, rl_divide_up(n, shape.length)) * pieces : pieces;
+    NO_UNROLL
+    for (u64 task = (u64)rl_block() * WARPS + rl_uniform_warp(); task < tasks;
+         task += (u64)rl_blocks() * WARPS) {
+        const u64 row = SEGMENTED ? task / pieces : 0, first = (task - row * pieces) * CLIMBED;
+        const rl_extent items = rl_extent_of(p, row, rows, n);
+        const u32 live = rl_live(first, CLIMBED, rl_level_size(&shape, items.size, level));
+        if (rl_ballot(live == 0))
+            continue;
+        rl_comparand best[CLIMBED_ROWS];
+        rl_read_nodes(p, level > 0 ? rl_level_nodes(p, &shape, row, level) : (rl_comparand *)0,
+                      first + (level > 0 ? 0 : items.first), live, n, best);
+        rl_comparand *above = rl_level_nodes(p, &shape, row, level + 1) + (first >> shape.fan_bits);
+        UNROLL
+        for (u32 k = 0; k < CLIMBED_ROWS; k++) {
+            const u32 at = RL_PLACE(k * IN_LANE);
+            const rl_comparand x = rl_best_of_lanes(p, best[k], lane_bits);
+            if (at < live && (at & ((1U << shape.fan_bits) - 1)) == 0)
+                above[at >> shape.fan_bits] = x;
+        }
+    }
+}

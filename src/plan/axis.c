@@ -1,0 +1,185 @@
+// Plans a reduce along axes. It prices each way of laying a warp over the array, and takes the
+// cheapest.
+#include "src/plan/geometry.h"
+#include "src/plan/reduce.h"
+
+#include <math.h>
+
+enum {
+    LINE_BYTES = 128,
+    LANE_BITS = 5,
+    LEAST_WIDTH = 4,
+};
+
+static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
+{
+    (void)shape;
+    rungs[0] = (rill_rung){ RILL_MAX_COUNT, 256, 32, 128, -1, false };
+}
+
+// Follows rl_shared in kernels/axis_steps.h, which checks the sum.
+static bool fit(const rill_shape *shape, rill_variant *variant)
+{
+    const bool fits = rill_fit_spans(shape, variant);
+    const rill_layout partial = rill_partial_layout(shape);
+    const uint64_t warps = variant->threads / RILL_WARP_SIZE;
+    const uint64_t pending = shape->is.any_order ? 1 : (RL_MAX_TASK_BITS + 1) * variant->threads;
+    rill_layout shared = { 0, 0 };
+    rill_reserve(
+        &shared,
+        warps * RL_TABLED_PIECES * variant->items * rill_input_count(shape) * sizeof(uint64_t), 16);
+    rill_reserve(&shared, (pending + warps) * partial.size, partial.alignment);
+    variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
+    variant->registers =
+        (uint32_t)rill_max(variant->registers, rill_input_count(shape) > 1 ? 128 : 0);
+    variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
+    return fits;
+}
+
+static void list_files(const rill_variant *variant, const rill_shape *shape,
+                       rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+{
+    (void)variant;
+    (void)shape;
+    const rill_text *own[] = { &rill_text_pieces, &rill_text_geometry, &rill_text_axis_places,
+                               &rill_text_axis_steps, &rill_text_axis_reduce };
+    rill_list_tree_files(files, own, COUNT_OF(own));
+}
+
+typedef struct {
+    const rill_geometry *geometry;
+    const rill_variant *variant;
+    uint32_t inputs, item_bytes;
+} pricing;
+
+// About how many cache lines of the first input `count` lanes touch, whose numbers along the kept
+// or the reduced axes are `spacing` apart.
+static double lines_touched(const pricing *self, bool is_reduced, uint32_t count, uint32_t spacing)
+{
+    const rl_geometry *head = &self->geometry->head;
+    const uint32_t first = is_reduced ? head->kept : 0;
+    const uint32_t end = first + (is_reduced ? head->reduced : head->kept);
+    const uint64_t numbers = is_reduced ? head->length : head->outputs;
+    double lines = 1, previous = 0;
+    for (uint64_t lane = 1; lane < count && lane * spacing < numbers; lane++) {
+        double position = 0;
+        uint64_t number = lane * spacing;
+        for (size_t a = first; a < end && number > 0; a++) {
+            const uint64_t outer = number * head->axes[a].factor >> head->axes[a].shift;
+            position += (double)(number - outer * head->axes[a].extent) *
+                        (double)self->geometry->strides[a * (self->inputs + 1)];
+            number = outer;
+        }
+        const double distance = fabs(position - previous) * self->item_bytes / LINE_BYTES;
+        lines += distance < 1 ? distance : 1;
+        previous = position;
+    }
+    return lines;
+}
+
+typedef struct {
+    uint32_t lane_bits, width;
+    bool by_teams;
+    uint64_t groups, steps;
+    double price;
+} layout;
+
+// In cycles of one multiprocessor: those of the steps' instructions, and one for each line that a
+// load touches.
+static layout priced(const pricing *self, uint32_t lane_bits, uint32_t width, bool by_teams)
+{
+    const rl_geometry *head = &self->geometry->head;
+    const uint32_t items = self->variant->items, vector = self->variant->vector;
+    const uint32_t lanes = 1U << lane_bits, outputs = RILL_WARP_SIZE / lanes, team = items / vector;
+    layout result = { lane_bits,
+                      width,
+                      by_teams,
+                      rill_divide_up(head->outputs, width ? outputs * (items / width) : outputs),
+                      rill_max(rill_divide_up(head->length, (uint64_t)lanes * items), 1),
+                      0 };
+    const uint32_t apart = by_teams ? team : 1; // The lanes whose pieces one load reads.
+    double lines = by_teams ? lines_touched(self, true, team, vector) : 1;
+    lines *= lines_touched(self, true, lanes / apart, apart * items);
+    lines *= lines_touched(self, false, RILL_WARP_SIZE / (uint32_t)rill_max(lanes, apart),
+                           (uint32_t)rill_max(apart / lanes, 1));
+    const double loads = (double)head->outputs * (double)head->length / RILL_WARP_SIZE;
+    const double tabling = head->reduced > 1 && !width ? 0.4 * items * lanes : 0;
+    const double step = 10 + items * (by_teams ? 2 : 1.5) + tabling;
+    result.price = (double)result.groups * (double)result.steps * step + loads * lines;
+    // Memory is quicker with long stretches.
+    result.price *= by_teams ? 1 + 0.2 / lanes : 1;
+    return result;
+}
+
+static layout choose_layout(const pricing *self)
+{
+    const rl_geometry *head = &self->geometry->head;
+    uint32_t width = LEAST_WIDTH;
+    while (width < head->length && width < self->variant->items)
+        width *= 2;
+    layout best = priced(self, 0, width < self->variant->items ? width : 0, false);
+    const uint32_t most = head->reduced > 1 ? rill_log2(RL_TABLED_PIECES) : LANE_BITS;
+    for (uint32_t k = 1; k < 2 * (most + 1); k++) {
+        const layout next = priced(self, k / 2, 0, k % 2);
+        best = next.price < best.price ? next : best;
+        if (k % 2 && next.steps == 1)
+            break;
+    }
+    return best;
+}
+
+// Long tasks leave less to join, and short ones share out better.
+static uint32_t choose_task_bits(const layout *chosen, uint64_t warps)
+{
+    uint32_t bits = (uint32_t)rill_min(rill_log2(2 * chosen->steps - 1), RL_MAX_TASK_BITS);
+    const bool is_whole = chosen->steps <= 1U << bits;
+    if (is_whole && (chosen->groups >= 3 * warps / 2 || chosen->steps <= 2))
+        return bits;
+    while (bits > 0 && chosen->groups * rill_divide_up(chosen->steps, 1U << bits) < 2 * warps)
+        bits--;
+    return bits;
+}
+
+static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                 rill_plan *out)
+{
+    const rill_variant *variant = out->variant;
+    const uint32_t warps = variant->threads / RILL_WARP_SIZE;
+    rill_geometry geometry;
+    rl_geometry *head = &geometry.head;
+    const rill_view_shape *values = &shape->views[RL_VALUES];
+    const pricing prices = {
+        &geometry, variant, rill_input_count(shape),
+        (values->column_count ? &shape->views[values->first_column] : values)->stored.size
+    };
+    rill_simplify_axes(request->axes, prices.inputs, &geometry);
+    const layout chosen = choose_layout(&prices);
+    head->lane_bits = (uint8_t)chosen.lane_bits;
+    head->width = (uint8_t)chosen.width;
+    head->by_teams = chosen.by_teams;
+    head->task_bits = (uint8_t)choose_task_bits(&chosen, (uint64_t)resident * warps);
+    head->groups = chosen.groups;
+    head->group_divisor = rill_make_divisor(chosen.groups);
+    head->tasks = rill_divide_up(chosen.steps, 1U << head->task_bits);
+    rill_pass_geometry(shape, request, &geometry);
+
+    const uint64_t blocks = rill_divide_up(head->groups * head->tasks, warps);
+    out->launches[RILL_MAIN_KERNEL] =
+        (rill_launches){ rill_grid(out, blocks, 16 * (uint64_t)resident), 1 };
+    if (head->tasks == 1)
+        return;
+    const uint64_t fan = (uint64_t)variant->threads * RL_JOINED_BY_LANE,
+                   results = head->outputs * head->tasks;
+    out->head.scratch_offsets[0] = rill_add_scratch(out, results * rill_partial_layout(shape).size);
+    const uint64_t joiners =
+        head->tasks > RILL_WARP_SIZE * RL_JOINED_BY_LANE
+            ? head->outputs * rill_divide_up(head->tasks, fan)
+            : rill_divide_up(rill_max(2 * results, head->outputs * RL_JOINED_BY_LANE), fan);
+    out->launches[RILL_FINISH_KERNEL] =
+        (rill_launches){ rill_grid(out, joiners, resident),
+                         rill_log2(head->tasks - 1) / rill_log2(fan) + 1 };
+}
+
+const rill_planner rill_axis_planner = {
+    "axis", tune, fit, list_files, plan, &rill_serial_planner
+};

@@ -1,0 +1,117 @@
+// Plans top-k: a tournament for a small k, and otherwise a sort that drops what lies past k.
+#include "src/plan/sort.h"
+
+enum {
+    MOST_PICKED = 256, // Ranking takes the square of this.
+    MOST_COMPARED_BYTES = 16,
+    LEAST_FAN_BITS = 5,
+    MOST_FAN_BITS = 7,
+    CLIMBED_BYTES = 4096, // By a warp at once.
+};
+
+static rill_layout comparand_of(const rill_shape *shape)
+{
+    const uint32_t bits = shape->key_bits > 32 ? sizeof(uint64_t) : sizeof(uint32_t);
+    return shape->key_bits > 0 ? (rill_layout){ bits, bits } : shape->key;
+}
+
+// The largest k of a tournament in blocks of so many threads.
+static uint64_t most_picked(const rill_shape *shape, uint32_t threads)
+{
+    return comparand_of(shape).size <= MOST_COMPARED_BYTES ? rill_min(threads / 2, MOST_PICKED) : 0;
+}
+
+static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
+{
+    if (shape->max_k <= most_picked(shape, 2 * MOST_PICKED))
+        rungs[0] = (rill_rung){ RILL_MAX_COUNT, 2 * MOST_PICKED, 1, 1, -1, true };
+    else
+        rill_segment_sort_planner.tune(shape, rungs);
+}
+
+static bool sorts(const rill_shape *shape, const rill_variant *variant)
+{
+    return shape->max_k > most_picked(shape, variant->threads);
+}
+
+// Follows rl_pick_shared in kernels/pick.h, which checks the sum.
+static bool fit(const rill_shape *shape, rill_variant *variant)
+{
+    const uint64_t threads = variant->threads, warps = threads / RILL_WARP_SIZE;
+    const rill_layout comparand = comparand_of(shape);
+    rill_layout entry = { sizeof(uint32_t), sizeof(uint64_t) };
+    rill_reserve(&entry, comparand.size, comparand.alignment);
+    variant->registers = 128;
+    variant->kernels[RILL_MAIN_KERNEL] = RILL_NO_KERNEL;
+    const bool fits = !sorts(shape, variant) || rill_segment_sort_planner.fit(shape, variant);
+    if (most_picked(shape, variant->threads) == 0)
+        return fits;
+    const uint64_t entries = threads * (RL_PICKED_FROM + 1) + warps;
+    variant->pick_shared_bytes = (uint32_t)rill_round_up(
+        entries * rill_round_up(entry.size, entry.alignment) + threads * 10 + warps * 4,
+        entry.alignment);
+    variant->vector = (uint32_t)rill_min(rill_widest_vector(shape, RL_KEYS), 4);
+    variant->registers = comparand.size > 4      ? (uint32_t)rill_max(variant->registers, 128)
+                         : sorts(shape, variant) ? variant->registers
+                                                 : 64;
+    variant->kernels[RILL_CLIMB_KERNEL] = RILL_PLAIN_KERNEL;
+    variant->kernels[RILL_PICK_KERNEL] = RILL_PICKING_KERNEL;
+    return fits;
+}
+
+static void list_files(const rill_variant *variant, const rill_shape *shape,
+                       rill_kernel_file files[RILL_MAX_KERNEL_FILES])
+{
+    const bool picks = variant->kernels[RILL_PICK_KERNEL] != RILL_NO_KERNEL;
+    const rill_kernel_file first[] = { { &rill_text_warp, true },
+                                       { &rill_text_order, true },
+                                       { &rill_text_segments, true },
+                                       { &rill_text_top_places, true } };
+    const rill_kernel_file last[] = { { &rill_text_vector, picks },
+                                      { &rill_text_tournament, picks },
+                                      { &rill_text_pick, picks } };
+    if (sorts(shape, variant))
+        rill_segment_sort_planner.list_files(variant, shape, files);
+    else
+        memcpy(files, first, sizeof first);
+    memcpy(&files[RILL_MAX_KERNEL_FILES - COUNT_OF(last)], last, sizeof last);
+}
+
+// Follows rl_plan_tournament() in kernels/tournament.h.
+static void plan_tournament(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                            rill_plan *out)
+{
+    const uint64_t threads = out->variant->threads, warps = threads / RILL_WARP_SIZE,
+                   candidates = threads * RL_PICKED_FROM;
+    const uint64_t length = request->longest_segment,
+                   rows = shape->segments ? request->other_count : 1;
+    const uint32_t fan_bits =
+        (uint32_t)rill_min(rill_log2(candidates / rill_max(request->k, 1)), MOST_FAN_BITS);
+    uint32_t levels = 0;
+    for (uint64_t size = length; size > candidates; size = rill_divide_up(size, 1U << fan_bits))
+        levels++;
+    const uint64_t pieces =
+        rill_divide_up(request->count * comparand_of(shape).size, CLIMBED_BYTES);
+    out->launches[RILL_CLIMB_KERNEL] =
+        (rill_launches){ rill_grid(out, rill_divide_up(pieces, warps), resident), levels };
+    out->launches[RILL_PICK_KERNEL] = (rill_launches){ rill_grid(out, rows, resident), 1 };
+    // A row that the input cuts short still has the nodes of a whole one.
+    const uint64_t nodes =
+        request->count > candidates
+            ? (request->count >> (LEAST_FAN_BITS - 1 - (shape->segments != 0))) + 16
+            : 0;
+    out->head.scratch_offsets[0] = rill_add_scratch(out, nodes * comparand_of(shape).size);
+}
+
+static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                 rill_plan *out)
+{
+    const uint64_t most = most_picked(shape, out->variant->threads);
+    if (most > 0 && request->k <= most)
+        plan_tournament(shape, request, resident, out);
+    else
+        rill_segment_sort_planner.plan(shape, request, resident, out);
+}
+
+const rill_planner rill_top_k_planner = { "top_k",    tune, fit,
+                                          list_files, plan, &rill_rank_sort_planner };

@@ -26,8 +26,10 @@ static void require_match(const std::vector<Group> &groups, const Options &filte
 
 static std::vector<Group> chosen_groups(const Options &options)
 {
-    std::vector<Group> groups = { prefix_group(), live_group(),   sort_group(),  comparator_group(),
-                                  merge_group(),  create_group(), launch_group() };
+    std::vector<Group> groups = { prefix_group(),     live_group(),      sort_group(),
+                                  comparator_group(), merge_group(),     axis_group(),
+                                  segments_group(),   histogram_group(), topk_group(),
+                                  create_group(),     launch_group() };
     for (const std::string &word : options.groups)
         require_match(groups, { .groups = { word } }, "--group " + word);
     for (const std::string &word : options.cases)
@@ -44,6 +46,7 @@ static std::vector<Group> chosen_groups(const Options &options)
         std::erase_if(group.paths, [&](const std::string &p) { return !options.wants_path(p); });
         if (!options.sizes.empty() && !group.sizes.empty())
             group.sizes = options.sizes;
+        group.with_peers = options.with_peers;
     }
     std::erase_if(groups, [&](const Group &group) {
         return !options.wants_group(group.name) || group.cases.empty() || group.paths.empty();

@@ -3,11 +3,15 @@ nvcc_command = nvcc_compile + nvcc_strict + ['--extended-lambda', '-I' + meson.c
 # Each is an object's name, its source and its own flags.
 device_units = [
   ['empty_kernel', 'harness/empty_kernel.cu', []],
+  ['axis_problems', 'problems/axis.cu', []],
   ['chain_problems', 'problems/chain.cu', []],
   ['graph_parent', 'launch/graph_parent.cu', []],
+  ['histogram_problems', 'problems/histogram.cu', []],
   ['problem', 'problems/problem.cu', []],
   ['prefix_problems', 'problems/prefix.cu', []],
+  ['segments_problems', 'problems/segments.cu', []],
   ['sort_problems', 'problems/sort.cu', []],
+  ['top_k_problems', 'problems/top_k.cu', []],
 ]
 
 # Zero means a default in rill's structs, and GCC 12 warns falsely about joining strings.
@@ -28,7 +32,7 @@ relocatable_units = []
 foreach cccl, flags : cccl_flags
   # NVTX ranges would add to CUB's time on the host.
   flags += ['-DTHRUST_CUB_WRAPPED_NAMESPACE=' + cccl, '-DCCCL_DISABLE_NVTX']
-  foreach peers : ['prefix', 'sort']
+  foreach peers : ['segments', 'prefix', 'sort', 'histogram', 'top_k']
     device_units += [[peers + '_' + cccl, 'peers' / peers + '.cu', flags]]
   endforeach
   relocatable_units += [['launch_' + cccl, 'peers/launch.cu', flags + ['-dc']]]
@@ -69,23 +73,35 @@ device_objects += custom_target(
   command: nvcc_device_link,
 )
 
+# The program carries the script, so that it runs from any folder.
+configure_file(
+  input: 'peers/arrays_script.h.in',
+  output: 'arrays_script.h',
+  configuration: {'SCRIPT': import('fs').read('peers/arrays.py')},
+)
+
 executable(
   'rill-bench',
   'main.cpp',
+  'groups/axis.cpp',
   'groups/comparator.cpp',
   'groups/create.cpp',
+  'groups/histogram.cpp',
   'groups/launch.cpp',
   'groups/live.cpp',
   'groups/merge.cpp',
   'groups/prefix.cpp',
+  'groups/segments.cpp',
   'groups/sort.cpp',
   'groups/sort_cases.cpp',
+  'groups/topk.cpp',
   'harness/attempt.cpp',
   'harness/drivers.cpp',
   'harness/floor.cpp',
   'harness/gpu.cpp',
   'harness/operation.cpp',
   'harness/options.cpp',
+  'harness/python.cpp',
   'harness/report.cpp',
   'harness/text.cpp',
   'harness/timer.cpp',

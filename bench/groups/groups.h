@@ -9,6 +9,10 @@ Group live_group();
 Group sort_group();
 Group comparator_group();
 Group merge_group();
+Group axis_group();
+Group segments_group();
+Group histogram_group();
+Group topk_group();
 Group create_group();
 Group launch_group();
 

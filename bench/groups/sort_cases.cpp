@@ -1,7 +1,5 @@
 #include "groups/sort_cases.h"
 
-#include "harness/drivers.h"
-
 // In the order of Distribution.
 static const char *const distribution_names[] = {
     "uniform", "few", "zipf", "sorted", "reversed", "nearly_sorted", "small", "normal",
@@ -19,17 +17,6 @@ void add_sort_cases(Group &group, void (*pose)(Problem &, Distribution, bool),
         c.work = group.name + "_" + types;
         group.cases.push_back(c);
     }
-}
-
-Group graph_group(const std::string &name, void (*summarise)(const Rows &))
-{
-    return {
-        .name = name,
-        .sizes = standard_sizes(),
-        .paths = { "graph" },
-        .measure = compare_with_peers,
-        .summarise = summarise,
-    };
 }
 
 void summarise_sorts(const Rows &rows)

@@ -2,15 +2,12 @@
 #ifndef BENCH_SORT_CASES_H
 #define BENCH_SORT_CASES_H
 
-#include "harness/group.h"
+#include "harness/drivers.h"
 #include "problems/sort.h"
 
 // Adds a case for each distribution, named like u64_u32_zipf.
 void add_sort_cases(Group &group, void (*pose)(Problem &, Distribution, bool),
                     const rill_sort_desc &desc, const std::vector<Distribution> &distributions);
-
-// A group with no cases yet, timed in a graph at the standard sizes.
-Group graph_group(const std::string &name, void (*summarise)(const Rows &));
 
 // The least speed over the peer, the geometric means and the most scratch.
 void summarise_sorts(const Rows &rows);

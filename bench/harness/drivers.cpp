@@ -2,6 +2,7 @@
 
 #include "harness/attempt.h"
 #include "harness/floor.h"
+#include "harness/python.h"
 #include "harness/text.h"
 #include "harness/trial.h"
 
@@ -23,7 +24,7 @@ static void for_each_problem(
         const Case &c = group.cases[i];
         if (!attempt(c.name + ", create", [&] { static_cast<void>(operations[i][0].get()); }))
             continue;
-        for (const u64 n : group.sizes) {
+        for (const u64 n : c.size > 0 ? std::vector{ c.size } : group.sizes) {
             const Extent extent = { n, std::max<u64>(n * group.live_percent / 100, 1) };
             attempt(c.name + " " + size_name(n), [&] { visit(c, pose(c, extent), operations[i]); });
         }
@@ -41,20 +42,53 @@ static void for_each_trial(const Group &group, const std::vector<NamedPolicy> &o
     });
 }
 
+// Gives the best time of a group's peers, wherever they run.
+class Rivals
+{
+  public:
+    explicit Rivals(const Group &group)
+        : wanted(group.with_peers), in_python(wanted ? time_in_python(group.cases) : Timings{})
+    {
+    }
+
+    [[nodiscard]] std::optional<Timing> best(const Trial &trial, const Operation &op) const
+    {
+        if (const auto found = in_python.find(trial.subject.request); found != in_python.end())
+            return found->second;
+        return wanted ? trial.time_best_peer(op) : std::nullopt;
+    }
+
+  private:
+    bool wanted;
+    Timings in_python;
+};
+
 void compare_with_peers(const Group &group, const RowSink &sink)
 {
+    const Rivals rivals(group);
     for_each_trial(group, {}, [&](const Trial &trial, const Operations &ops) {
         const Problem &problem = trial.problem;
         const double floor = floor_us(problem, trial.path);
-        const Timing peer = trial.time_best_peer(ops[0]).value_or(Timing{});
+        const Timing peer = rivals.best(trial, ops[0]).value_or(Timing{});
         const std::optional<Timing> rill = trial.time_rill(ops[0]);
         if (!rill)
             return;
         const rill_plan_info plan = ops[0].plan(launch_args(problem));
         sink({ trial.subject.name, problem.extent.capacity, path_name(trial.path), rill->us,
                peer.name, peer.us, floor, problem.input_bytes,
-               plan.scratch_bytes + plan.state_bytes });
+               plan.scratch_bytes + plan.state_bytes, trial.subject.size > 0 });
     });
+}
+
+Group graph_group(const std::string &name, void (*summarise)(const Rows &))
+{
+    return {
+        .name = name,
+        .sizes = standard_sizes(),
+        .paths = { "graph" },
+        .measure = compare_with_peers,
+        .summarise = summarise,
+    };
 }
 
 static void print_sweep_line(const std::string &title, const std::vector<std::string> &cells,
@@ -69,13 +103,14 @@ static void print_sweep_line(const std::string &title, const std::vector<std::st
 
 void sweep_policies(const Group &group, const std::vector<NamedPolicy> &policies)
 {
+    const Rivals rivals(group);
     std::vector<std::string> headings = { "peer", "tuned" };
     for (const NamedPolicy &named : policies)
         headings.push_back(named.name);
     print_sweep_line("us (* best, - refused, ! failed)", headings, headings);
 
     for_each_trial(group, policies, [&](const Trial &trial, const Operations &ops) {
-        const std::optional<Timing> peer = trial.time_best_peer(ops[0]);
+        const std::optional<Timing> peer = rivals.best(trial, ops[0]);
         std::vector<std::string> cells = { peer ? time_name(peer->us) : "-" };
         size_t best = 0;
         double best_us = 0;

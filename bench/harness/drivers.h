@@ -8,6 +8,9 @@
 // Times rill, the best peer and the floor.
 void compare_with_peers(const Group &group, const RowSink &sink);
 
+// A group with no cases yet, compared with its peers in a graph at the standard sizes.
+Group graph_group(const std::string &name, void (*summarise)(const Rows &));
+
 // Prints the times of the best peer, of rill as tuned, and of rill under each policy.
 void sweep_policies(const Group &group, const std::vector<NamedPolicy> &policies);
 

@@ -21,6 +21,7 @@ struct Group {
     unsigned live_percent = 100;
     void (*measure)(const Group &, const RowSink &);
     void (*summarise)(const Rows &); // May be null.
+    bool with_peers = true;
 };
 
 #endif

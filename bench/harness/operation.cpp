@@ -5,6 +5,11 @@
 #include <stdexcept>
 #include <thread>
 
+Case variant(const Case &base, const std::string &name, const std::function<void(Problem &)> &pose)
+{
+    return { name, base.work, pose, base.create, base.name };
+}
+
 Problem pose(const Case &c, Extent extent)
 {
     Problem problem(extent);
@@ -17,7 +22,7 @@ Operation::Operation(const Case &c, const rill_policy &policy)
     rill_op *made = nullptr;
     rill_error err;
     status = c.create(policy, &made, &err);
-    op.reset(made);
+    op.reset(made, rill_op_destroy);
     if (status != RILL_OK)
         message = err.message;
 }
@@ -46,6 +51,16 @@ rill_plan_info Operation::plan(const rill_args &args) const
     return info;
 }
 
+// The first case that has the same operation as case `c`.
+static size_t first_alike(const std::vector<Case> &cases, size_t c)
+{
+    for (size_t i = 0; i < c; i++) {
+        if (!cases[c].operation.empty() && cases[i].operation == cases[c].operation)
+            return i;
+    }
+    return c;
+}
+
 std::vector<std::vector<Operation>> create_all(const std::vector<Case> &cases,
                                                const std::vector<rill_policy> &policies)
 {
@@ -60,12 +75,15 @@ std::vector<std::vector<Operation>> create_all(const std::vector<Case> &cases,
             for (size_t i = next++; i < cases.size() * policies.size(); i = next++) {
                 const size_t c = i / policies.size();
                 const size_t p = i % policies.size();
-                made[c][p] = Operation(cases[c], policies[p]);
+                if (first_alike(cases, c) == c)
+                    made[c][p] = Operation(cases[c], policies[p]);
             }
         });
     }
     for (std::thread &worker : workers)
         worker.join();
+    for (size_t c = 0; c < cases.size(); c++)
+        made[c] = made[first_alike(cases, c)];
     return made;
 }
 
@@ -81,10 +99,15 @@ rill_args launch_args(const Problem &problem)
         .other_count = static_cast<u64>(job.other_count),
         .other_keys = job.other_keys,
         .other_values = job.other_values,
+        .segment_length = static_cast<u64>(job.segment_length),
+        .k = static_cast<u64>(job.k),
         .keys_out = job.keys_out,
         .values_out = job.values_out,
         .rejected_out = job.rejected_out,
+        .out_capacity = static_cast<u64>(job.out_capacity),
         .count_out = job.count_out,
         .index_out = job.index_out,
+        .range = problem.range ? &*problem.range : nullptr,
+        .axes = problem.axes ? &*problem.axes : nullptr,
     };
 }

@@ -22,6 +22,9 @@ struct Case {
     std::string work; // Finds the peers. Cases that differ only in their inputs share it.
     std::function<void(Problem &)> pose;
     std::function<rill_status(const rill_policy &, rill_op **, rill_error *)> create;
+    std::string operation; // If set, cases that have the same one are created only once.
+    u64 size = 0;          // Set if the case has a shape of its own, in place of the group's sizes.
+    std::string request;   // Set if its peers are in peers/arrays.py, which gives the syntax.
 };
 
 template <class Desc>
@@ -36,6 +39,9 @@ Case make_case(const std::string &name, const std::function<void(Problem &)> &po
                 return create(&overridden, &env, out, err);
             } };
 }
+
+// A case that differs from `base` only in its problem, and so shares its operation and its peers.
+Case variant(const Case &base, const std::string &name, const std::function<void(Problem &)> &pose);
 
 Problem pose(const Case &c, Extent extent);
 
@@ -54,7 +60,7 @@ class Operation
     [[nodiscard]] rill_plan_info plan(const rill_args &args) const;
 
   private:
-    Owned<rill_op *, rill_op_destroy> op;
+    std::shared_ptr<rill_op> op;
     rill_status status = RILL_OK;
     std::string message;
 };

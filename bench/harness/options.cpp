@@ -11,11 +11,14 @@ const char usage[] = R"(usage: rill-bench [OPTION...]
 Times rill, its peers and the floor, after checking each answer. Writes CSV to standard output,
 and tables and a summary to standard error. Lists are separated by commas.
 
-  --group LIST     prefix, live, sort, comparator, merge, create, launch
+  --group LIST     prefix, live, sort, comparator, merge, axis, segments, histogram, topk,
+                   create, launch
   --case LIST      cases whose names contain one of these; ^ and $ match a name's ends
-  --sizes LIST     item counts, where numbers up to 30 are powers of two: 10,20,3000000
+  --sizes LIST     item counts, where numbers up to 30 are powers of two: 10,20,3000000;
+                   cases with a shape in their name keep their own
   --path LIST      graph, stream; for the create group cold, disk, memory;
                    for the launch group device_graph, dynamic, pipeline, host
+  --peers WHICH    all, or none to time only rill and the floor (not in the launch group)
   --output FILE    write the CSV to FILE
   --policies LIST  instead of the CSV, print rill's time under each of these overrides, written
                    THREADSxITEMS[pPREFETCH_KIB][mMAX_BLOCKS]: 256x32,128x16p-1,256x8m528
@@ -120,6 +123,11 @@ Options parse_options(const Words &words)
         } else if (option == "--policies") {
             for (const std::string &word : split(value()))
                 options.policies.push_back(parse_policy(word));
+        } else if (option == "--peers") {
+            const std::string &which = value();
+            if (which != "all" && which != "none")
+                throw std::invalid_argument("--peers is '" + which + "', expected all or none");
+            options.with_peers = which == "all";
         } else if (option == "--output") {
             options.output = value();
         } else if (option == "--once") {

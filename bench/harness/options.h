@@ -17,6 +17,7 @@ struct Options {
     std::vector<uint64_t> sizes;
     std::vector<NamedPolicy> policies;
     std::string output;
+    bool with_peers = true;
     bool once = false;
     bool help = false;
 

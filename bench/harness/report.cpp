@@ -34,10 +34,13 @@ void write_csv_row(std::FILE *csv, const std::string &group, const Row &row)
 
 static std::string cell(const Row &row)
 {
-    return time_name(row.rill_us) + (row.peer_us > 0 ? " " + fixed(row.speedup(), 2) + "x" : "");
+    const std::string time = time_name(row.rill_us);
+    if (row.peer_us > 0)
+        return time + " " + fixed(row.speedup(), 2) + "x";
+    return row.floor_us > 0 ? time + " " + fixed(row.percent_of_floor(), 0) + "%" : time;
 }
 
-void print_table(const Rows &rows)
+static void print_by_size(const Rows &rows)
 {
     if (rows.empty())
         return;
@@ -48,7 +51,7 @@ void print_table(const Rows &rows)
         lines[row.path + " " + row.case_name][row.n] = cell(row);
     }
 
-    std::fprintf(stderr, "%-28s", "rill's us, speed over peer");
+    std::fprintf(stderr, "%-28s", "rill's us, x peer or % floor");
     for (const std::uint64_t n : sizes)
         std::fprintf(stderr, " %12s", n > 0 ? size_name(n).c_str() : "");
     for (auto &[name, cells] : lines) {
@@ -57,6 +60,26 @@ void print_table(const Rows &rows)
             std::fprintf(stderr, " %12s", cells[n].c_str());
     }
     std::fputs("\n", stderr);
+}
+
+static void print_by_shape(const Rows &rows)
+{
+    if (rows.empty())
+        return;
+    std::fprintf(stderr, "%-48s %9s %9s %10s\n", "", "rill's us", "of floor", "over peer");
+    for (const Row &row : rows) {
+        std::fprintf(stderr, "%-48s %9s %8.0f%%", row.case_name.c_str(),
+                     time_name(row.rill_us).c_str(), row.percent_of_floor());
+        if (row.peer_us > 0)
+            std::fprintf(stderr, " %9.2fx  %s", row.speedup(), row.peer.c_str());
+        std::fputs("\n", stderr);
+    }
+}
+
+void print_table(const Rows &rows)
+{
+    print_by_size(rows_where(rows, std::not_fn(&Row::shaped)));
+    print_by_shape(rows_where(rows, &Row::shaped));
 }
 
 Rows rows_where(const Rows &rows, const std::function<bool(const Row &)> &test)
@@ -112,4 +135,12 @@ void print_mean_speedup(const std::string &title, const Rows &rows)
         log_sum += std::log(row.speedup());
     print_measure(title, std::exp(log_sum / static_cast<double>(rows.size())),
                   std::to_string(rows.size()) + " rows");
+}
+
+void print_workspace(const Rows &rows)
+{
+    print_greatest("most scratch and state, over the input + 1 MiB", rows, [](const Row &row) {
+        return static_cast<double>(row.workspace_bytes) /
+               (static_cast<double>(row.input_bytes) + 0x1p20);
+    });
 }

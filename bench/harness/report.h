@@ -18,6 +18,7 @@ struct Row {
     double peer_us;
     double floor_us;
     std::uint64_t input_bytes, workspace_bytes; // The latter is rill's scratch and state.
+    bool shaped;                                // The case has just this size.
 
     [[nodiscard]] double speedup() const;
     [[nodiscard]] double percent_of_floor() const; // Of its speed.
@@ -30,7 +31,7 @@ void write_csv_row(std::FILE *csv, const std::string &group, const Row &row);
 
 // The rest print to standard error, and print nothing for no rows.
 
-// A line for each case and path, and a column for each size.
+// A line for each case and path, and a column for each size. Shaped cases follow in a list.
 void print_table(const Rows &rows);
 
 Rows rows_where(const Rows &rows, const std::function<bool(const Row &)> &test);
@@ -45,5 +46,7 @@ void print_least(const std::string &title, const Rows &rows, const Measure &meas
 void print_greatest(const std::string &title, const Rows &rows, const Measure &measure);
 
 void print_mean_speedup(const std::string &title, const Rows &rows);
+
+void print_workspace(const Rows &rows);
 
 #endif

@@ -4,6 +4,9 @@
 #include "harness/text.h"
 #include "peers/peers.h"
 
+#include <algorithm>
+#include <cstdio>
+
 using Call = std::function<void()>;
 
 static cudaError_t memcpy_u32(void *scratch, size_t &size, const Job &job, cudaStream_t on)
@@ -19,9 +22,13 @@ static cudaError_t memcpy_u32(void *scratch, size_t &size, const Job &job, cudaS
 static std::vector<Peer> all_peers()
 {
     const auto lists = {
-        toolkit_cccl::prefix_peers(), toolkit_cccl::sort_peers(), toolkit_cccl::launch_peers(),
+        toolkit_cccl::prefix_peers(),    toolkit_cccl::sort_peers(),
+        toolkit_cccl::launch_peers(),    toolkit_cccl::segment_peers(),
+        toolkit_cccl::histogram_peers(), toolkit_cccl::top_k_peers(),
 #ifdef HAVE_SECOND_CCCL
-        second_cccl::prefix_peers(),  second_cccl::sort_peers(),  second_cccl::launch_peers(),
+        second_cccl::prefix_peers(),     second_cccl::sort_peers(),
+        second_cccl::launch_peers(),     second_cccl::segment_peers(),
+        second_cccl::histogram_peers(),  second_cccl::top_k_peers(),
 #endif
     };
     std::vector<Peer> peers;
@@ -41,7 +48,19 @@ static std::optional<Timing> time_checked(const Trial &trial, const std::string 
                               name;
     std::optional<Timing> timing;
     attempt(label, [&] {
-        const Batch batch(call, trial.path, effort_for(problem.extent.count, problem.slow));
+        Effort effort = effort_for(problem.extent.count, problem.slow);
+        if (side == Side::peer && problem.erratic_peers) {
+            problem.poison();
+            const double us = Batch(call, Path::stream, { 1, 1 }).time_us();
+            if (us > 5000) { // Launching is then too small a part for the path to matter.
+                problem.verify(side);
+                timing = Timing{ name, us };
+                return;
+            }
+            if (us > 200)
+                effort = { std::min(effort.calls, static_cast<int>(5000 / us)), 5 };
+        }
+        const Batch batch(call, trial.path, effort);
         problem.poison();
         batch.run();
         problem.verify(side);
@@ -53,9 +72,18 @@ static std::optional<Timing> time_checked(const Trial &trial, const std::string 
 static std::optional<Timing> time_peer(const Trial &trial, const Peer &peer)
 {
     const Job &job = trial.problem.job;
+    if (job.count > peer.largest_count) {
+        std::fprintf(stderr, "%s %s: %s is left out, being too slow above %s\n",
+                     trial.subject.name.c_str(), size_name(job.count).c_str(), peer.name.c_str(),
+                     size_name(peer.largest_count).c_str());
+        return std::nullopt;
+    }
+
+    const bool uncaptured = trial.path == Path::graph && job.other_count > peer.captured_segments;
+    const Trial own{ trial.subject, trial.problem, uncaptured ? Path::stream : trial.path };
     size_t size = 0;
     Buffer scratch;
-    return time_checked(trial, peer.name, Side::peer, [&] {
+    return time_checked(own, peer.name + (uncaptured ? " on a stream" : ""), Side::peer, [&] {
         if (!scratch) { // A batch's first call is neither captured nor timed.
             check(peer.call(nullptr, size, job, stream()), "sizing scratch");
             scratch = allocate(size);

@@ -53,6 +53,10 @@ CUB_PEER(scan_u64, u32, u64, DeviceScan::ExclusiveSum, a.values, a.values_out, j
 CUB_PEER(scan_f32, u32, float, DeviceScan::InclusiveSum, a.values, a.values_out, job.count);
 CUB_PEER(scan_by_key, u32, float, DeviceScan::InclusiveSumByKey, a.keys, a.values, a.values_out,
          job.count, cuda::std::equal_to<>{});
+// Here it shares its kernels with the above. Finding each item's segment is not timed.
+CUB_PEER(segmented_scan, u32, float, DeviceScan::InclusiveSumByKey,
+         static_cast<const u32 *>(job.peer_array), a.values, a.values_out, job.count,
+         cuda::std::equal_to<>{});
 CUB_PEER(select_odd, u32, u32, DeviceSelect::If, a.values, a.values_out, job.count_out, job.count,
          Odd{});
 CUB_PEER(select_flagged, u32, u32, DeviceSelect::Flagged, a.values, a.flags, a.values_out,
@@ -120,6 +124,7 @@ std::vector<Peer> prefix_peers()
         { "scan_f32", name, scan_f32 },
         { "scan_f32_run_to_run", name + " unrepeatable", scan_f32 },
         { "scan_by_key_u32_f32", name, scan_by_key },
+        { "segmented_scan", name + " by key", segmented_scan },
         { "select_half_u32", name, select_odd },
         { "select_flagged_u32", name, select_flagged },
         { "partition_half_u32", name, partition },

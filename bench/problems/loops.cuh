@@ -24,6 +24,22 @@ template <class Body> void for_each(u64 count, Body body)
     check(cudaLaunchKernelEx(&config, each_index<Body>, count, body), "launching a loop");
 }
 
+template <class T> void clear(T *items, u64 count)
+{
+    check(cudaMemsetAsync(items, 0, count * sizeof(T), stream()), "clearing an array");
+}
+
+// The last of `count` rising bounds that is at most `x`, or 0.
+template <class T> __device__ u32 last_at_most(const T *bounds, u32 count, T x)
+{
+    u32 low = 0;
+    for (u32 high = count; high - low > 1;) {
+        const u32 middle = (low + high) / 2;
+        (bounds[middle] <= x ? low : high) = middle;
+    }
+    return low;
+}
+
 // The least index that passes `test`, or `count`.
 template <class Test> u64 find_first(u64 count, Test test)
 {

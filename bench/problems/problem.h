@@ -6,6 +6,8 @@
 #include "problems/job.h"
 
 #include <functional>
+#include <optional>
+#include <rill/op.h>
 #include <vector>
 
 // Arrays hold `capacity` items, of which the first `count` are live.
@@ -67,9 +69,13 @@ class Problem
 
     Extent extent;
     Job job{};
+    std::optional<rill_interval> range;
+    std::optional<rill_axes> axes;
     const u64 *live_count = nullptr; // Set if not all items are live.
     u64 input_bytes = 0, output_bytes = 0;
     bool slow = false; // A call costs many passes over memory, so fewer are timed.
+    bool erratic_peers =
+        false; // They may take hundreds of times the floor, so each is tried first.
 
   private:
     struct Output {

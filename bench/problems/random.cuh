@@ -21,4 +21,16 @@ inline __device__ u64 random_bits(Sequence sequence, u64 i)
     return x ^ x >> 31;
 }
 
+// In (0, 1).
+inline __device__ double fraction(u64 bits)
+{
+    return (static_cast<double>(bits >> 12) + 0.5) * 0x1p-52;
+}
+
+// A multiple of 2^-24 in [0, 1), so that doubles hold sums of up to 2^29 of them exactly.
+inline __device__ float random_float(u64 i)
+{
+    return static_cast<float>(random_bits(VALUES, i) >> 40) * 0x1p-24F;
+}
+
 #endif

@@ -7,12 +7,6 @@
 
 // Inputs
 
-// In (0, 1).
-__device__ double fraction(u64 bits)
-{
-    return (static_cast<double>(bits >> 12) + 0.5) * 0x1p-52;
-}
-
 // Where a key lies in its type's range, in units of 2^-64.
 __device__ u64 place(Distribution distribution, u64 i, u64 count)
 {
@@ -62,6 +56,12 @@ void fill_ascending(u32 *keys, u64 count, Sequence sequence)
 template <class Key> struct Items {
     Key *keys;
     u32 *values;
+    const u32 *segments; // The segment of each position. Null if there is just one.
+
+    __device__ u64 segment(u64 i) const
+    {
+        return segments ? segments[i] : 0;
+    }
 
     // Zero if nothing tells equal keys apart.
     __device__ u32 position(u64 i) const
@@ -77,14 +77,14 @@ template <class Key> struct Items {
         const Key key = keys[i];
         u32 words[sizeof key / sizeof(u32)];
         memcpy(words, &key, sizeof key);
-        u64 mixed = random_bits(VALUES, position(i));
+        u64 mixed = random_bits(VALUES, segment(i) << 32 | position(i));
         for (const u32 word : words)
             mixed = random_bits(VALUES, mixed ^ word);
         return mixed;
     }
 };
 
-// The same for the same items in any order.
+// The same for the same items in any order within their segments.
 template <class Key> u64 checksum(Items<Key> items, u64 count)
 {
     return fold<u64>(
@@ -95,7 +95,7 @@ template <class Key> u64 checksum(Items<Key> items, u64 count)
 template <class Key> void check_sorted(Items<Key> got, u64 count, u64 input_checksum)
 {
     const u64 wrong = find_first(count - 1, [=] __device__(u64 i) {
-        return !(got.keys[i] < got.keys[i + 1]) &&
+        return got.segment(i) == got.segment(i + 1) && !(got.keys[i] < got.keys[i + 1]) &&
                (got.keys[i + 1] < got.keys[i] || got.position(i + 1) < got.position(i));
     });
     if (wrong < count - 1) {
@@ -110,11 +110,12 @@ template <class Key> void check_sorted(Items<Key> got, u64 count, u64 input_chec
 }
 
 // Gives the keys their values if `pairs`, and requires the output to be their stable sort.
-template <class Key> void expect_sorted(Problem &p, Key *keys, bool pairs)
+template <class Key>
+void expect_sorted(Problem &p, Key *keys, bool pairs, const u32 *segments = nullptr)
 {
     const u64 count = p.extent.count;
-    const Items<Key> input{ keys, pairs ? p.input<u32>() : nullptr };
-    const Items<Key> output{ p.array<Key>(), pairs ? p.array<u32>() : nullptr };
+    const Items<Key> input{ keys, pairs ? p.input<u32>() : nullptr, segments };
+    const Items<Key> output{ p.array<Key>(), pairs ? p.array<u32>() : nullptr, segments };
     if (pairs) {
         for_each(count, [=] __device__(u64 i) { input.values[i] = i; });
         p.require(output.values, count * sizeof(u32), nullptr);
@@ -142,6 +143,14 @@ template void pose_sort<u32>(Problem &, Distribution, bool);
 template void pose_sort<u64>(Problem &, Distribution, bool);
 template void pose_sort<float>(Problem &, Distribution, bool);
 template void pose_sort<Record>(Problem &, Distribution, bool);
+
+void pose_sort_within(Problem &p, const u32 *segments, bool pairs)
+{
+    u32 *const keys = p.input<u32>();
+    for_each(p.extent.count, [=] __device__(u64 i) { keys[i] = random_bits(KEYS, i) >> 32; });
+    expect_sorted(p, keys, pairs, segments);
+    p.slow = true;
+}
 
 // The inputs are the halves of one array, whose stable sort is their merge.
 void pose_merge(Problem &p, bool pairs)

@@ -20,6 +20,9 @@ enum class Distribution {
 // For u32, u64, float and Record.
 template <class Key> void pose_sort(Problem &p, Distribution distribution, bool pairs);
 
+// Uniform u32 keys, of which those with the same item of `segments` are sorted together.
+void pose_sort_within(Problem &p, const u32 *segments, bool pairs);
+
 // Each input has half the items.
 void pose_merge(Problem &p, bool pairs);
 

@@ -49,14 +49,20 @@ DEVICE rl_position rl_locate_item(const rl_params *p, u64 item)
 
 DEVICE void rl_load_sum(const rl_params *p, const u64 *base, const u64 *offset, rl_value *x)
 {
+#if READS_ARRAY
+    rl_load_near(p, base[0], (i64)offset[0], 0, x);
+#else
     u64 at[INPUTS];
     UNROLL
     for (u32 k = 0; k < INPUTS; k++)
         at[k] = base[k] + offset[k];
     rl_load_inputs(p, at, GEOMETRY->outputs * GEOMETRY->length, x);
+#endif
 }
 
-DEVICE void rl_finish_output(const rl_params *p, const rl_partial *total, u64 at)
+DEVICE void rl_finish_output(const rl_params *p, const rl_partial *total, u64 output)
 {
+    const u64 at = GEOMETRY->is_output_even ? output * rl_stride(p, 0, INPUTS)
+                                            : rl_locate_output(p, output).at[INPUTS];
     rl_finish_reduce(p, total, GEOMETRY->length > 0, 0, at, GEOMETRY->outputs);
 }

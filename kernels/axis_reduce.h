@@ -3,35 +3,55 @@
 
 #define PARTIALS RL_SCRATCH(p, rl_partial, 0)
 
-// A group is a step's worth of outputs that have at most `width` items each. Every lane calls.
-DEVICE void rl_reduce_narrow(const rl_params *p, const rl_offsets *table, u64 group, u32 width)
+// Outputs have at most `width` items each, and a lane takes as many as fill a piece. Leaves their
+// results on its stack. Every lane calls.
+DEVICE void rl_reduce_narrow(const rl_params *p, rl_offsets *bases, rl_offsets *table, u32 width)
 {
-    const u64 first = group * (ITEMS / width) * WARP_SIZE + rl_lane();
-    const u32 length = (u32)GEOMETRY->length,
-              left = rl_live(first, ITEMS * WARP_SIZE, GEOMETRY->outputs);
     rl_value items[ITEMS];
     UNROLL
-    for (u32 k = 0; k < ITEMS / width; k++) {
-        const rl_position base = rl_locate_output(p, first + (u64)k * WARP_SIZE);
-        rl_load_run(p, &base, true, table, width, k * WARP_SIZE < left ? (i32)length : 0,
-                    &items[k * width]);
-    }
+    for (u32 k = 0; k < ITEMS; k++)
+        rl_load_sum(p, bases[k / width * WARP_SIZE + rl_lane()], table[k % width], &items[k]);
     UNROLL
-    for (u32 k = 0; k < ITEMS / width; k++) {
-        if (k * WARP_SIZE >= left)
-            break;
-        const rl_partial x = rl_join_values(p, &items[k * width], width, 0, length);
-        rl_finish_output(p, &x, rl_locate_output(p, first + (u64)k * WARP_SIZE).at[INPUTS]);
+    for (u32 k = 0; k < ITEMS / width; k++)
+        SHARED->pending[k][rl_thread()] =
+            rl_join_values(p, &items[k * width], width, 0, (u32)GEOMETRY->length);
+}
+
+KERNEL(rl_survey)
+{
+    const rl_params *p = PARAMS;
+    if (RL_TAIL_IN_SCRATCH)
+        rl_await_turn(p);
+    const u32 width = GEOMETRY->width, outputs = ITEMS / max(width, 1U) * WARP_SIZE;
+    rl_offsets *bases = SHARED->tables[rl_warp()], *table = bases + RL_TABLED_PIECES * ITEMS;
+    if (GEOMETRY->length > 0)
+        rl_fill_table(p, table, true, 0, width);
+    rl_begin(p);
+    NO_UNROLL
+    for (u64 group = (u64)rl_block() * WARPS + rl_uniform_warp(); group < GEOMETRY->groups;
+         group += (u64)rl_blocks() * WARPS) {
+        const u64 first = group * outputs;
+        rl_fill_table(p, bases, false, first, outputs);
+        const u32 read = GEOMETRY->length > 0 ? width : 0;
+        if (ITEMS > 4 && read == 4)
+            rl_reduce_narrow(p, bases, table, 4);
+        else if (ITEMS > 8 && read == 8)
+            rl_reduce_narrow(p, bases, table, 8);
+        else if (ITEMS > 16 && read == 16)
+            rl_reduce_narrow(p, bases, table, 16);
+        const u32 live = rl_live(first, outputs, GEOMETRY->outputs);
+        NO_UNROLL
+        for (u32 k = rl_lane(); k < live; k += WARP_SIZE)
+            rl_finish_output(p, &SHARED->pending[k / WARP_SIZE][rl_thread()], first + k);
     }
 }
 
 // Every lane calls.
-DEVICE void rl_run_task(const rl_params *p, u64 group, u64 task)
+DEVICE void rl_run_task(const rl_params *p, u64 group, u64 task, bool by_teams)
 {
-    rl_shared *shared = (rl_shared *)rl_shared_memory();
     const u32 lanes = 1U << GEOMETRY->lane_bits, rank = rl_piece_in_step(p, rl_lane());
     const u64 output = (group * WARP_SIZE + rl_lane()) >> GEOMETRY->lane_bits;
-    const rl_position base = rl_locate_output(p, output);
+    const rl_position base = rl_locate_output(p, min(output, GEOMETRY->outputs - 1));
     const u64 span = (u64)lanes * ITEMS << GEOMETRY->task_bits;
     const u64 end = min((task + 1) * span, GEOMETRY->length);
     const bool is_live = output < GEOMETRY->outputs, keeps = is_live && rank == 0;
@@ -42,7 +62,7 @@ DEVICE void rl_run_task(const rl_params *p, u64 group, u64 task)
     for (u32 step = 0, depth = 0; start < end; start += (u64)lanes * ITEMS, step++) {
         const u64 first = start + (u64)rank * ITEMS;
         const u32 left = is_live ? rl_live(first, (lanes - rank) * ITEMS, end) : 0;
-        rl_partial x = rl_reduce_piece(p, base, start, first, min(left, ITEMS));
+        rl_partial x = rl_reduce_piece(p, base, start, first, min(left, ITEMS), by_teams);
         x = rl_join_groups(p, x, lanes, rank, (left + ITEMS - 1) / ITEMS);
         if (ANY_ORDER) {
             total = rl_join(p, total, x);
@@ -54,36 +74,37 @@ DEVICE void rl_run_task(const rl_params *p, u64 group, u64 task)
              carry >>= 1) {
             depth--;
             if (IF_LIVE(keeps))
-                x = rl_join(p, shared->pending[depth][rl_thread()], x);
+                x = rl_join(p, SHARED->pending[depth][rl_thread()], x);
         }
-        shared->pending[depth++][rl_thread()] = total = x;
+        SHARED->pending[depth++][rl_thread()] = total = x;
     }
     if (keeps && GEOMETRY->tasks > 1)
         PARTIALS[output * GEOMETRY->tasks + task] = total;
     else if (keeps)
-        rl_finish_output(p, &total, base.at[INPUTS]);
+        rl_finish_output(p, &total, output);
 }
 
-KERNEL(rl_main)
+DEVICE void rl_run_tasks(const rl_params *p, bool by_teams)
 {
-    const rl_params *p = PARAMS;
-    if (RL_TAIL_IN_SCRATCH)
-        rl_await_turn(p);
-    const u32 width = GEOMETRY->width;
-    const rl_offsets *table = rl_fill_table(p, 0, width);
     rl_begin(p);
     NO_UNROLL
     for (u64 index = (u64)rl_block() * WARPS + rl_uniform_warp();
          index < GEOMETRY->groups * GEOMETRY->tasks; index += (u64)rl_blocks() * WARPS) {
-        UNROLL
-        for (u32 each = 4; each < ITEMS; each *= 2)
-            if (width == each)
-                rl_reduce_narrow(p, table, index, each);
-        if (width > 0)
-            continue;
         const u64 task = rl_quotient(index, &GEOMETRY->group_divisor);
-        rl_run_task(p, index - task * GEOMETRY->groups, task);
+        rl_run_task(p, index - task * GEOMETRY->groups, task, by_teams);
     }
+}
+
+// Each lane reads its own piece, which suits outputs that lie side by side.
+KERNEL(rl_main)
+{
+    rl_run_tasks(PARAMS, false);
+}
+
+// Teams read along the reduced axes.
+KERNEL(rl_move)
+{
+    rl_run_tasks(PARAMS, true);
 }
 
 // Each launch joins groups of an output's results, and leaves each in the place of its first. A
@@ -91,7 +112,7 @@ KERNEL(rl_main)
 KERNEL(rl_finish)
 {
     const rl_params *p = PARAMS;
-    rl_shared *shared = (rl_shared *)rl_shared_memory();
+
     rl_begin(p);
     const u32 fan = THREADS * RL_JOINED_BY_LANE, bits = p->head.step * rl_highest_bit(fan);
     const u64 count = ((GEOMETRY->tasks - 1) >> bits) + 1, groups = rl_divide_up(count, fan);
@@ -114,13 +135,13 @@ KERNEL(rl_finish)
         const u32 threads = (left + RL_JOINED_BY_LANE - 1) / RL_JOINED_BY_LANE;
         x = rl_join_groups(p, x, min(team, WARP_SIZE), rank, threads);
         if (team > WARP_SIZE) {
-            x = rl_join_warps(p, shared->warps, x,
+            x = rl_join_warps(p, SHARED->warps, x,
                               (rl_shuffle(threads, 0) + WARP_SIZE - 1) / WARP_SIZE);
             rl_block_sync();
         }
         if (rank == 0 && left > 0 && groups > 1)
             PARTIALS[place] = x;
         else if (rank == 0 && left > 0)
-            rl_finish_output(p, &x, rl_locate_output(p, output).at[INPUTS]);
+            rl_finish_output(p, &x, output);
     }
 }

@@ -1,46 +1,32 @@
 // One step of an axis reduce, in which each lane gets the tree over a piece of its output's items.
+// Dead items and dead outputs repeat live ones.
 
-// A warp's table has the offsets of a step's items, where no one stride gives them.
 typedef u64 rl_offsets[INPUTS];
 
 typedef struct {
-    rl_offsets tables[WARPS][RL_TABLED_PIECES * ITEMS] ALIGNED(16);
-    rl_partial pending[ANY_ORDER ? 1 : RL_MAX_TASK_BITS + 1][ANY_ORDER ? 1 : THREADS];
+    rl_offsets tables[WARPS][(RL_TABLED_PIECES + 1) * max(ITEMS, 4U)] ALIGNED(16);
+    rl_partial pending[RL_MAX_TASK_BITS + 1][THREADS];
     rl_partial warps[WARPS];
 } rl_shared;
 _Static_assert(sizeof(rl_shared) <= SHARED_BYTES, "the planner reserves enough shared memory");
+#define SHARED ((rl_shared *)rl_shared_memory())
 
-// Every lane calls.
-DEVICE const rl_offsets *rl_fill_table(const rl_params *p, u64 first, u32 count)
+// Lists the positions of `count` items or outputs from `first`. Every lane calls.
+DEVICE void rl_fill_table(const rl_params *p, rl_offsets *table, bool of_items, u64 first,
+                          u32 count)
 {
-    rl_offsets *table = ((rl_shared *)rl_shared_memory())->tables[rl_warp()];
+    const u32 last = rl_live(first, count, of_items ? GEOMETRY->length : GEOMETRY->outputs) - 1;
     rl_warp_sync();
     NO_UNROLL
     for (u32 k = rl_lane(); k < count; k += WARP_SIZE) {
-        const rl_position position = rl_locate_item(p, first + k);
+        const u64 number = first + min(k, last);
+        const rl_position position =
+            of_items ? rl_locate_item(p, number) : rl_locate_output(p, number);
         UNROLL
         for (u32 input = 0; input < INPUTS; input++)
             table[k][input] = position.at[input];
     }
     rl_warp_sync();
-    return (const rl_offsets *)table;
-}
-
-// Reads the first `live` of `count` items. Their offsets from `base` are in the table, or else are
-// multiples of the stride.
-DEVICE void rl_load_run(const rl_params *p, const rl_position *base, bool has_table,
-                        const rl_offsets *table, u32 count, i32 live, rl_value *items)
-{
-    rl_offsets offset = { 0 };
-    UNROLL
-    for (i32 k = 0; k < (i32)count; k++) {
-        items[k] = rl_padding();
-        if (k < live)
-            rl_load_sum(p, base->at, has_table ? table[k] : offset, &items[k]);
-        UNROLL
-        for (u32 input = 0; input < INPUTS; input++)
-            offset[input] += rl_stride(p, GEOMETRY->kept, input);
-    }
 }
 
 DEVICE u32 rl_piece_in_step(const rl_params *p, u32 lane)
@@ -48,66 +34,76 @@ DEVICE u32 rl_piece_in_step(const rl_params *p, u32 lane)
     return lane & ((1U << GEOMETRY->lane_bits) - 1);
 }
 
-// Every lane calls.
-DEVICE void rl_load_by_teams(const rl_params *p, const rl_position *own, bool has_table,
-                             const rl_offsets *table, u32 live, rl_value items[ITEMS])
+// Reads `count` items of the `owner` lane's piece, from the item `skipped`. The piece starts at
+// `base` and its `last` item is live, or else the table has its offsets from there.
+DEVICE void rl_load_run(const rl_params *p, const rl_position *base, bool has_table, u32 owner,
+                        u32 skipped, u32 count, u32 last, rl_value *items)
 {
+    const rl_offsets *table = (const rl_offsets *)&SHARED
+                                  ->tables[rl_warp()][rl_piece_in_step(p, owner) * ITEMS + skipped];
     UNROLL
-    for (u32 k = 0; k < ITEMS; k += VECTOR) {
-        const u32 owner = rl_piece_owner(k / VECTOR), skipped = rl_place_in_piece();
-        rl_position base;
+    for (u32 k = 0; k < count; k++) {
+        rl_offsets offset;
         UNROLL
         for (u32 input = 0; input < INPUTS; input++)
-            base.at[input] = rl_shuffle_wide(own->at[input], owner) +
-                             (has_table ? 0 : skipped * rl_stride(p, GEOMETRY->kept, input));
-        rl_load_run(p, &base, has_table, &table[rl_piece_in_step(p, owner) * ITEMS + skipped],
-                    VECTOR, (i32)rl_shuffle(live, owner) - (i32)skipped, &items[k]);
+            offset[input] = has_table ? table[k][input]
+                                      : (u64)(i64)((i32)min(skipped + k, last) *
+                                                   (i32)rl_stride(p, GEOMETRY->kept, input));
+        rl_load_sum(p, base->at, offset, &items[k]);
     }
 }
 
-// Reads whole vectors if all pieces are made of such. Every lane calls.
-DEVICE bool rl_load_by_vectors(const rl_params *p, u64 at, u32 live, rl_value items[ITEMS])
+// Every lane calls.
+DEVICE rl_partial rl_read_piece(const rl_params *p, const rl_position *own, bool has_table,
+                                u64 first, u32 live, bool by_teams)
 {
-    if (!READS_VECTORS || rl_stride(p, GEOMETRY->kept, 0) != 1 || !rl_vectors_are_aligned(p) ||
-        rl_ballot((at | live) % VECTOR != 0))
-        return false;
+    const u32 last = max(live, 1U) - 1;
+    rl_value items[ITEMS];
+    if (!by_teams) {
+        rl_load_run(p, own, has_table, rl_lane(), 0, ITEMS, last, items);
+        return rl_join_values(p, items, ITEMS, first, live);
+    }
     UNROLL
     for (u32 k = 0; k < ITEMS; k += VECTOR) {
         const u32 owner = rl_piece_owner(k / VECTOR);
-        const u64 first = rl_shuffle_wide(at, owner) + rl_place_in_piece();
+        rl_position base;
         UNROLL
-        for (u32 v = 0; v < VECTOR; v++)
-            items[k + v] = rl_padding();
-        if (rl_place_in_piece() < rl_shuffle(live, owner))
-            rl_load_vector(p, first, 0, &items[k]);
+        for (u32 input = 0; input < INPUTS; input++)
+            base.at[input] = rl_shuffle_wide(own->at[input], owner);
+        rl_load_run(p, &base, has_table, owner, rl_place_in_piece(), VECTOR,
+                    has_table ? 0 : rl_shuffle(last, owner), &items[k]);
     }
-    return true;
+    return rl_join_pieces(p, items, first, live);
+}
+
+// The same by teams, where all pieces are made of whole, aligned vectors.
+DEVICE rl_partial rl_read_vectors(const rl_params *p, u64 at, u64 first, u32 live)
+{
+    rl_value items[ITEMS];
+    UNROLL
+    for (u32 k = 0; k < ITEMS; k += VECTOR) {
+        const u32 owner = rl_piece_owner(k / VECTOR),
+                  last = rl_shuffle(max(live, VECTOR) - VECTOR, owner);
+        rl_load_vector(p, rl_shuffle_wide(at, owner) + min(rl_place_in_piece(), last), 0,
+                       &items[k]);
+    }
+    return rl_join_pieces(p, items, first, live);
 }
 
 // For the step that starts at the item `start` of the output at `base`. This lane's piece starts at
 // `first` and has `live` items. Every lane calls.
 DEVICE rl_partial rl_reduce_piece(const rl_params *p, rl_position base, u64 start, u64 first,
-                                  u32 live)
+                                  u32 live, bool by_teams)
 {
-    const rl_offsets *table = ((const rl_shared *)rl_shared_memory())->tables[0];
-    const bool has_table = GEOMETRY->reduced > 1;
-    if (has_table)
-        table = rl_fill_table(p, start, ITEMS << GEOMETRY->lane_bits);
-    UNROLL
-    for (u32 input = 0; input < INPUTS && !has_table; input++)
-        base.at[input] += first * rl_stride(p, GEOMETRY->kept, input);
-
-    rl_value items[ITEMS];
-    if (!GEOMETRY->by_teams) {
-        if (has_table)
-            rl_load_run(p, &base, true, &table[first - start], ITEMS, (i32)live, items);
-        else
-            rl_load_run(p, &base, false, table, ITEMS, (i32)live, items);
-        return rl_join_values(p, items, ITEMS, first, live);
+    if (GEOMETRY->has_table) {
+        rl_fill_table(p, SHARED->tables[rl_warp()], true, start, ITEMS << GEOMETRY->lane_bits);
+        return rl_read_piece(p, &base, true, first, live, by_teams);
     }
-    if (has_table)
-        rl_load_by_teams(p, &base, true, table, live, items);
-    else if (!rl_load_by_vectors(p, base.at[0], live, items))
-        rl_load_by_teams(p, &base, false, table, live, items);
-    return rl_join_pieces(p, items, first, live);
+    UNROLL
+    for (u32 input = 0; input < INPUTS; input++)
+        base.at[input] += (live > 0 ? first : start) * rl_stride(p, GEOMETRY->kept, input);
+    if (READS_VECTORS && by_teams && rl_stride(p, GEOMETRY->kept, 0) == 1 &&
+        rl_vectors_are_aligned(p) && !rl_ballot((base.at[0] | GEOMETRY->length) % VECTOR != 0))
+        return rl_read_vectors(p, base.at[0], first, live);
+    return rl_read_piece(p, &base, false, first, live, by_teams);
 }

@@ -23,8 +23,9 @@ typedef struct {
     uint32_t kept, reduced;   // How many axes are.
     uint8_t lane_bits;        // A step has 2^this pieces of an output.
     uint8_t task_bits;
-    uint8_t width; // If not zero, no output has more items, and a lane takes several in a step.
-    bool by_teams; // Lanes read along the reduced axes. Otherwise each reads its own piece.
+    uint8_t width;  // If not zero, no output has more items, and a lane takes several in a step.
+    bool has_table; // Items are not one stride apart, or a piece's offsets outgrow 32 bits.
+    bool is_output_even; // Outputs are one stride apart.
     rl_axis group_divisor;
     rl_axis axes[RL_MAX_AXES]; // The kept ones, then the reduced ones, each innermost first.
     // There follow, for each axis, a stride for each input and one for the output.

@@ -57,8 +57,9 @@ DEVICE u32 rl_thin_out(const rl_params *p, const rl_team *team, const rl_entry o
 {
     rl_entry best = own[0];
     UNROLL
-    for (u32 j = 1; j < RL_PICKED_FROM && j * team->threads + team->member < count; j++)
-        best = rl_beats(p, own[j], best) ? own[j] : best;
+    for (u32 j = 1; j < RL_PICKED_FROM; j++)
+        if (j * team->threads + team->member < count)
+            best = rl_beats(p, own[j], best) ? own[j] : best;
     team->bests[team->member] = best;
     if (team->member == 0) {
         *team->length = 0;
@@ -81,8 +82,9 @@ DEVICE u32 rl_thin_out(const rl_params *p, const rl_team *team, const rl_entry o
     const rl_entry limit = *team->limit;
     u32 kept = 0;
     UNROLL
-    for (u32 j = 0; j < RL_PICKED_FROM && j * team->threads + team->member < count; j++)
-        kept |= (u32)!rl_beats(p, limit, own[j]) << j;
+    for (u32 j = 0; j < RL_PICKED_FROM; j++)
+        if (j * team->threads + team->member < count)
+            kept |= (u32)!rl_beats(p, limit, own[j]) << j;
     rl_entry *next = &team->list[kept ? atomic_add_u32(team->length, rl_popcount(kept)) : 0];
     UNROLL
     for (u32 j = 0; j < RL_PICKED_FROM; j++)
@@ -106,11 +108,12 @@ DEVICE void rl_pick_entries(const rl_params *p, const rl_team *team, rl_entry ow
     while (count > groups) {
         const u32 left = rl_thin_out(p, team, own, count, groups, k);
         count = left < count ? max(left, 1U) : groups;
+        if (count <= groups)
+            break;
         UNROLL
-        for (u32 j = 0; j < RL_PICKED_FROM && count > groups && j * team->threads < count; j++)
+        for (u32 j = 0; j < RL_PICKED_FROM; j++)
             own[j] = team->list[min(j * team->threads + team->member, count - 1)];
-        if (count > groups)
-            rl_sync_threads(team->threads);
+        rl_sync_threads(team->threads);
     }
     rl_sync_threads(team->threads);
     rl_entry entry;
@@ -148,9 +151,7 @@ DEVICE void rl_pick_row(const rl_params *p, const rl_team *team, const rl_tourna
         for (u32 j = 0; j < RL_PICKED_FROM; j++) {
             own[j].number = min(j * team->threads + team->member, count - 1);
             const u64 at = rl_candidate(shape, groups, own[j].number, size);
-            if (j % 4 == 0 && j * team->threads >= count)
-                break;
-            own[j].x = level > 0 ? nodes[at] : rl_input_node(p, items.first + at, n);
+            own[j].x = level > 0 ? nodes[at] : rl_input_node(p, items.first, at, n);
         }
         k = (u32)min(p->head.k, (u64)count);
         rl_pick_entries(p, team, own, count, k);

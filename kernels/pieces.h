@@ -22,7 +22,7 @@ DEVICE rl_partial rl_join_values(const rl_params *p, const rl_value *items, u32 
     rl_partial nodes[ITEMS];
     UNROLL
     for (u32 k = 0; k < size; k++)
-        rl_make_partial(items[k], first + k, &nodes[k]);
+        rl_make_partial(rl_padded(items[k], k < live), first + k, &nodes[k]);
     return rl_join_array(p, nodes, size, 1, live);
 }
 
@@ -35,7 +35,7 @@ DEVICE rl_partial rl_join_pieces(const rl_params *p, const rl_value items[ITEMS]
     u32 lives[TEAM];
     UNROLL
     for (u32 round = 0; round < TEAM; round++) {
-        lives[round] = BUILT_IN_COMBINE ? ITEMS : rl_shuffle(live, rl_piece_owner(round));
+        lives[round] = rl_shuffle(live, rl_piece_owner(round));
         nodes[round] = rl_join_values(p, &items[round * VECTOR], VECTOR, rl_place_in_piece(),
                                       rl_live_after(rl_place_in_piece(), VECTOR, lives[round]));
     }

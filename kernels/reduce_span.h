@@ -24,11 +24,11 @@ DEVICE void rl_load_step(const rl_params *p, u64 first, u32 live, u64 n, rl_valu
             rl_load_vector(p, first + rl_place_in_step(k), n, &items[k]);
     } else {
         UNROLL
-        for (u32 k = 0; k < ITEMS; k++) {
-            items[k] = rl_padding();
-            if (rl_place_in_step(k) < live)
-                rl_load_values(p, first + rl_place_in_step(k), n, &items[k]);
-        }
+        for (u32 k = 0; k < ITEMS; k++)
+            rl_load_near(p, first, min(rl_place_in_step(k), live - 1), n, &items[k]);
+        UNROLL
+        for (u32 k = 0; k < ITEMS; k++)
+            items[k] = rl_padded(items[k], rl_place_in_step(k) < live);
     }
 }
 

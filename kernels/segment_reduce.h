@@ -26,19 +26,16 @@ DEVICE void rl_reduce_packed(const rl_params *p, u64 begin, u32 size, u64 n, rl_
             first = rl_shuffle_wide(begin, owner) + (u64)rank * ITEMS;
             left = (rl_shuffle(size, owner) - rank * ITEMS) * (piece < stop);
         }
-        const u64 named = (u64)min(left, ITEMS) << 48 | first;
+        const u64 spare = rl_shuffle_wide(first, rl_lowest_bit(rl_ballot(left > 0)));
+        const u64 named = left > 0 ? (u64)(min(left, ITEMS) - 1) << 48 | first : spare;
         rl_value items[ITEMS];
         UNROLL
         for (u32 k = 0; k < ITEMS; k += VECTOR) {
             const u64 piece = rl_shuffle_wide(named, rl_piece_owner(k / VECTOR));
-            const u64 at = piece % (1UL << 48) + rl_place_in_piece();
-            const i32 live = (i32)(piece >> 48) - (i32)rl_place_in_piece();
             UNROLL
-            for (i32 v = 0; v < (i32)VECTOR; v++) {
-                items[k + v] = rl_padding();
-                if (v < live)
-                    rl_load_values(p, at + v, n, &items[k + v]);
-            }
+            for (u32 v = 0; v < VECTOR; v++)
+                rl_load_near(p, piece % (1UL << 48),
+                             min(rl_place_in_piece() + v, (u32)(piece >> 48)), n, &items[k + v]);
         }
         rl_partial x = rl_join_pieces(p, items, first, min(left, ITEMS));
         if (most > 1) {
@@ -53,17 +50,19 @@ DEVICE void rl_reduce_packed(const rl_params *p, u64 begin, u32 size, u64 n, rl_
 // Returns the tree of a lane whose segment has at most a step. Every lane calls.
 DEVICE rl_partial rl_reduce_short(const rl_params *p, rl_extent own, u64 n)
 {
-    const u32 tiny = own.size <= TINY ? (u32)own.size : 0;
-    rl_value items[TINY];
-    UNROLL
-    for (u32 k = 0; k < TINY; k++) {
-        items[k] = rl_padding();
-        if (k < tiny)
-            rl_load_values(p, own.first + k, n, &items[k]);
-    }
     rl_partial x = rl_padding_partial();
-    rl_reduce_packed(p, own.first, own.size > TINY && own.size <= STEP ? (u32)own.size : 0, n, &x);
-    return tiny > 0 ? rl_join_values(p, items, TINY, own.first, tiny) : x;
+    // Tiny ones cost a trip to memory of their own, so they are packed too if that adds no step.
+    const u32 size = own.size <= STEP ? (u32)own.size : 0;
+    const bool packs_all = rl_warp_max(size) - TINY - 1 < ITEMS - TINY;
+    if (size - 1 < TINY && !packs_all) {
+        rl_value items[TINY];
+        UNROLL
+        for (u32 k = 0; k < TINY; k++)
+            rl_load_near(p, own.first, min(k, (u32)own.size - 1), n, &items[k]);
+        x = rl_join_values(p, items, TINY, own.first, (u32)own.size);
+    }
+    rl_reduce_packed(p, own.first, size > TINY || packs_all ? size : 0, n, &x);
+    return x;
 }
 
 // Reduces the segments of the `chosen` lanes of a batch one after another, each by this warp or by

@@ -38,10 +38,10 @@ DEVICE rl_comparand *rl_level_nodes(const rl_params *p, const rl_tournament *sha
     return RL_SCRATCH(p, rl_comparand, 0) + before;
 }
 
-DEVICE rl_comparand rl_input_node(const rl_params *p, u64 i, u64 n)
+DEVICE rl_comparand rl_input_node(const rl_params *p, u64 first, u64 at, u64 n)
 {
     rl_key key;
-    rl_load_keys(p, i, n, &key);
+    rl_load_near(p, first, (i64)at, n, &key);
     return rl_comparand_of(p, key);
 }
 
@@ -81,7 +81,7 @@ DEVICE void rl_read_nodes(const rl_params *p, const rl_comparand *nodes, u64 fir
     if (nodes) {
         UNROLL
         for (u32 k = 0; k < CLIMBED_ROWS * IN_LANE; k++)
-            seen[k] = nodes[first + min(RL_PLACE(k), live - 1)];
+            seen[k] = (nodes + first)[min(RL_PLACE(k), live - 1)];
     } else if (READS_VECTORS && live == CLIMBED && first % VECTOR == rl_before_vectors(p)) {
         UNROLL
         for (u32 k = 0; k < CLIMBED_ROWS * IN_LANE; k += VECTOR) {
@@ -94,7 +94,7 @@ DEVICE void rl_read_nodes(const rl_params *p, const rl_comparand *nodes, u64 fir
     } else {
         UNROLL
         for (u32 k = 0; k < CLIMBED_ROWS * IN_LANE; k++)
-            seen[k] = rl_input_node(p, first + min(RL_PLACE(k), live - 1), n);
+            seen[k] = rl_input_node(p, first, min(RL_PLACE(k), live - 1), n);
     }
     UNROLL
     for (u32 k = 0; k < CLIMBED_ROWS * IN_LANE; k++)

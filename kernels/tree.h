@@ -10,6 +10,12 @@ DEVICE rl_value rl_padding(void)
     return x;
 }
 
+// Loads under a condition would wait for each other, so dead items first repeat a live one.
+DEVICE rl_value rl_padded(rl_value x, bool is_live)
+{
+    return is_live || !BUILT_IN_COMBINE ? x : rl_padding();
+}
+
 DEVICE rl_partial rl_padding_partial(void)
 {
     rl_partial x;

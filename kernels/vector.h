@@ -4,12 +4,15 @@
 #if BINS || PICKS_TOP
 #define VECTORED(prefix) prefix##keys
 #define VECTORED_SLOT RL_KEYS
-#define READS_VECTORS (KEYS_DENSE && VECTOR > 1)
+#define READS_ARRAY KEYS_DENSE
+typedef rl_key rl_vectored;
 #else
 #define VECTORED(prefix) prefix##values
 #define VECTORED_SLOT RL_VALUES
-#define READS_VECTORS (VALUES_DENSE && VECTOR > 1)
+#define READS_ARRAY VALUES_DENSE
+typedef rl_value rl_vectored;
 #endif
+#define READS_VECTORS (READS_ARRAY && VECTOR > 1)
 
 // How many items lie before the first aligned vector, or VECTOR if none is aligned.
 DEVICE u32 rl_before_vectors(const rl_params *p)
@@ -32,11 +35,17 @@ DEVICE bool rl_vectors_are_aligned(const rl_params *p)
 #endif
 }
 
-#if BINS || PICKS_TOP
-typedef rl_key rl_vectored;
+// Reads the item `offset` after `first`. In an array, neighbours then share most of their address.
+DEVICE void rl_load_near(const rl_params *p, u64 first, i64 offset, u64 n, rl_vectored *x)
+{
+#if READS_ARRAY
+    const VECTORED(rl_stored_) *near =
+        (const VECTORED(rl_stored_) *)p->head.data[VECTORED_SLOT] + (i64)first;
+    VECTORED(rl_convert_)(p, near[offset], first + offset, x);
 #else
-typedef rl_value rl_vectored;
+    VECTORED(rl_load_)(p, first + offset, n, x);
 #endif
+}
 
 // Reads the vector at item `i`, which is live and aligned.
 DEVICE void rl_load_vector(const rl_params *p, u64 i, u64 n, rl_vectored items[VECTOR])

@@ -9,6 +9,7 @@ enum {
     LINE_BYTES = 128,
     LANE_BITS = 5,
     LEAST_WIDTH = 4,
+    MOST_STRIDE = INT32_MAX / 32,
 };
 
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
@@ -23,16 +24,18 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     const bool fits = rill_fit_spans(shape, variant);
     const rill_layout partial = rill_partial_layout(shape);
     const uint64_t warps = variant->threads / RILL_WARP_SIZE;
-    const uint64_t pending = shape->is.any_order ? 1 : (RL_MAX_TASK_BITS + 1) * variant->threads;
+    const uint64_t pending = (RL_MAX_TASK_BITS + UINT64_C(1)) * variant->threads;
     rill_layout shared = { 0, 0 };
-    rill_reserve(
-        &shared,
-        warps * RL_TABLED_PIECES * variant->items * rill_input_count(shape) * sizeof(uint64_t), 16);
+    rill_reserve(&shared,
+                 warps * (RL_TABLED_PIECES + 1) * rill_max(variant->items, 4) *
+                     rill_input_count(shape) * sizeof(uint64_t),
+                 16);
     rill_reserve(&shared, (pending + warps) * partial.size, partial.alignment);
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
     variant->registers =
         (uint32_t)rill_max(variant->registers, rill_input_count(shape) > 1 ? 128 : 0);
-    variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
+    variant->kernels[RILL_SURVEY_KERNEL] = variant->kernels[RILL_MOVE_KERNEL] =
+        variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
     return fits;
 }
 
@@ -103,7 +106,7 @@ static layout priced(const pricing *self, uint32_t lane_bits, uint32_t width, bo
     lines *= lines_touched(self, false, RILL_WARP_SIZE / (uint32_t)rill_max(lanes, apart),
                            (uint32_t)rill_max(apart / lanes, 1));
     const double loads = (double)head->outputs * (double)head->length / RILL_WARP_SIZE;
-    const double tabling = head->reduced > 1 && !width ? 0.4 * items * lanes : 0;
+    const double tabling = head->has_table && !width ? 0.4 * items * lanes : 0;
     const double step = 10 + items * (by_teams ? 2 : 1.5) + tabling;
     result.price = (double)result.groups * (double)result.steps * step + loads * lines;
     // Memory is quicker with long stretches.
@@ -118,7 +121,7 @@ static layout choose_layout(const pricing *self)
     while (width < head->length && width < self->variant->items)
         width *= 2;
     layout best = priced(self, 0, width < self->variant->items ? width : 0, false);
-    const uint32_t most = head->reduced > 1 ? rill_log2(RL_TABLED_PIECES) : LANE_BITS;
+    const uint32_t most = head->has_table ? rill_log2(RL_TABLED_PIECES) : LANE_BITS;
     for (uint32_t k = 1; k < 2 * (most + 1); k++) {
         const layout next = priced(self, k / 2, 0, k % 2);
         best = next.price < best.price ? next : best;
@@ -153,10 +156,15 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
         (values->column_count ? &shape->views[values->first_column] : values)->stored.size
     };
     rill_simplify_axes(request->axes, prices.inputs, &geometry);
+    head->has_table = head->reduced > 1;
+    for (uint32_t k = 0; k < prices.inputs; k++) {
+        const int64_t stride = geometry.strides[head->kept * (prices.inputs + 1) + k];
+        head->has_table |= stride > MOST_STRIDE || stride < -MOST_STRIDE;
+    }
     const layout chosen = choose_layout(&prices);
     head->lane_bits = (uint8_t)chosen.lane_bits;
     head->width = (uint8_t)chosen.width;
-    head->by_teams = chosen.by_teams;
+
     head->task_bits = (uint8_t)choose_task_bits(&chosen, (uint64_t)resident * warps);
     head->groups = chosen.groups;
     head->group_divisor = rill_make_divisor(chosen.groups);
@@ -164,7 +172,9 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     rill_pass_geometry(shape, request, &geometry);
 
     const uint64_t blocks = rill_divide_up(head->groups * head->tasks, warps);
-    out->launches[RILL_MAIN_KERNEL] =
+    out->launches[chosen.width      ? RILL_SURVEY_KERNEL
+                  : chosen.by_teams ? RILL_MOVE_KERNEL
+                                    : RILL_MAIN_KERNEL] =
         (rill_launches){ rill_grid(out, blocks, 16 * (uint64_t)resident), 1 };
     if (head->tasks == 1)
         return;

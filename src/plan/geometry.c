@@ -78,6 +78,11 @@ void rill_simplify_axes(const rill_axes *axes, uint32_t inputs, rill_geometry *o
     out->head.length = out->head.outputs ? rill_items_along(axes, axes->reduced) : 0;
     out->head.kept = add_axes(axes, inputs, false, 0, out);
     out->head.reduced = add_axes(axes, inputs, true, out->head.kept, out);
+    const int64_t *stride = &out->strides[inputs];
+    out->head.is_output_even = true;
+    for (uint32_t a = 0; a + 1 < out->head.kept; a++, stride += inputs + 1)
+        out->head.is_output_even &=
+            (uint64_t)stride[inputs + 1] == (uint64_t)*stride * out->head.axes[a].extent;
 }
 
 void rill_pass_geometry(const rill_shape *shape, const rill_request *request,

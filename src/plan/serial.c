@@ -7,9 +7,13 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
     (void)variant;
     const bool along_axes = shape->is.along_axes;
     const rill_kernel_file all[] = {
-        { &rill_text_warp, true },           { &rill_text_combine, true },
-        { &rill_text_reduction, true },      { &rill_text_segments, !along_axes },
-        { &rill_text_geometry, along_axes }, { &rill_text_axis_places, along_axes },
+        { &rill_text_warp, true },
+        { &rill_text_combine, true },
+        { &rill_text_reduction, true },
+        { &rill_text_segments, !along_axes },
+        { &rill_text_vector, along_axes },
+        { &rill_text_geometry, along_axes },
+        { &rill_text_axis_places, along_axes },
         { &rill_text_reduce_serial, true },
     };
     memcpy(files, all, sizeof all);

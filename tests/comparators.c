@@ -109,7 +109,7 @@ TARGET_TEST(comparators, that_are_no_order_do_no_harm)
         rill_args args = { .count = count,
                            .keys = trial_input(&t, "keys", random_column(j.key, count, &seed)),
                            .keys_out = trial_output(&t, "keys_out", zero_column(j.key, count)) };
-        t.buffers[t.buffer_count - 1].scratch = true;
+        t.buffers[t.buffer_count - 1].unspecified = true;
         check_trial(s, &t, args, "no order");
     }
 }

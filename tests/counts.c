@@ -20,6 +20,8 @@ static void check_every_form(void (*check)(subject *s))
 static void check_live_counts(subject *s)
 {
     const size_t capacity = on_gpu() ? 300000 : 3000;
+    if (!job_has_count(&s->job))
+        return;
     const problem cases[] = {
         { .count = 0, .dead_items = capacity },
         { .count = 1, .dead_items = capacity },
@@ -35,11 +37,14 @@ static void check_live_counts(subject *s)
         p.dead_items = cases[i].dead_items;
         p.excess_count = cases[i].excess_count;
         p.own_flag = cases[i].own_flag;
-        p.total = s->job.primitive == SCAN && !s->job.key;
+        p.total = job_has_total(&s->job);
         check_problem(s, &p);
     }
-    for (size_t i = 0; job_has_other_input(&s->job) && i < COUNT_OF(cases); i++) {
-        problem p = ordering_problem(&s->job, COUNT, cases[i].count, UNIFORM, i);
+    const bool has_other_count = job_has_other_input(&s->job) || s->job.segments.kind;
+    for (size_t i = 0; has_other_count && i < COUNT_OF(cases); i++) {
+        problem p = s->job.segments.kind
+                        ? plain_problem(&s->job, cases[i].count, i)
+                        : ordering_problem(&s->job, COUNT, cases[i].count, UNIFORM, i);
         p.other.device_count = true;
         p.other.dead_items = cases[i].dead_items;
         p.other.excess_count = cases[i].excess_count;

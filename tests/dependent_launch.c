@@ -83,7 +83,7 @@ static void check_behind(cudaKernel_t kernel, job j)
     const size_t counts[] = { 0, 100, 5003, 70001 };
     for (size_t i = 0; i < 2 * COUNT_OF(counts); i++) {
         problem p = plain_problem(&j, counts[i / 2], i);
-        p.device_count = i % 2;
+        p.device_count = i % 2 && job_has_count(&j);
         p.dead_items = p.device_count ? 30000 : 0;
         trial t = { .precede = write_late, .context = kernel };
         check_trial(s, &t, stage(&t, &j, &p), scoped_text("%zu items, written late", p.count));

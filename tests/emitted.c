@@ -95,8 +95,8 @@ NVRTC_TEST(emitted, a_name_must_be_an_identifier)
     expect_refusal(
         rill_op_emit(op, &(rill_emit_desc){ .name = "a() {} int b" }, &text, last_error()),
         RILL_INVALID_ARGUMENT, "C identifier");
-    expect_refusal(
-        rill_op_emit(op, &(rill_emit_desc){ "a", &(rill_bit_range){ 0, 1 } }, &text, last_error()),
-        RILL_INVALID_ARGUMENT, "bits");
+    expect_refusal(rill_op_emit(op, &(rill_emit_desc){ "a", .bits = &(rill_bit_range){ 0, 1 } },
+                                &text, last_error()),
+                   RILL_INVALID_ARGUMENT, "bits");
     cr_expect(!text.header && !text.source);
 }

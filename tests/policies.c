@@ -84,7 +84,7 @@ NVRTC_TEST(policies, tuned_plans_need_little_memory_at_any_count)
 {
     for (form f = 0; f < FORMS; f++) {
         const job j = with_policy(form_job(f), tuned);
-        if (!job_orders(&j))
+        if (!job_orders(&j) && !job_has_shape(&j))
             check_memory_needs(build(j), 1, 65536,
                                (j.key ? j.key->size : 0) + (j.value ? j.value->size : 0));
     }

@@ -13,11 +13,12 @@ static void emit(size_t index, FILE *source, FILE *header)
                            .target = { .kind = RILL_COMPILE_ONLY, .architecture = ARCHITECTURE } };
     char name[32];
     (void)snprintf(name, sizeof name, "job_%zu", index);
+    const rill_axes *axes = j.primitive == AXIS_REDUCE ? &emitted_axes : NULL;
     rill_op *op = NULL;
     rill_emitted text;
     rill_error error;
     if (job_create(&j, &env, &op, &error) != RILL_OK ||
-        rill_op_emit(op, &(rill_emit_desc){ .name = name }, &text, &error) != RILL_OK)
+        rill_op_emit(op, &(rill_emit_desc){ .name = name, .axes = axes }, &text, &error) != RILL_OK)
         errx(EXIT_FAILURE, "%s: %s", j.name, error.message);
     fputs(text.source, source);
     fputs(text.header, header);

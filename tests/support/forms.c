@@ -42,6 +42,15 @@ static const job jobs[FORMS] = {
     [UPPER_BOUNDS_OF_SORTED] = { SEARCH, .name = "upper bound of sorted needles", KEYS,
                                  .index = RILL_U32, .upper = true, .sorted_needles = true },
     [KEY_OFFSETS] = { OFFSETS, .name = "offsets", KEYS },
+    [SEGMENT_SUMS] = { REDUCE, .name = "reduce", VALUES, .segments = { RILL_OFFSETS, RILL_I32 } },
+    [SEGMENT_SCAN] = { SCAN, .name = "inclusive scan", VALUES, .segments = { RILL_OFFSETS } },
+    [SEGMENT_SORT] = { SORT, .name = "sort-by-key", KEYS, VALUES,
+                       .segments = { RILL_BEGINS_AND_ENDS, RILL_I64 } },
+    [AXIS_SUMS] = { AXIS_REDUCE, .name = "axis reduce", VALUES },
+    [EXPAND_LENGTHS] = { EXPAND, .name = "expand", .value = RILL_I32, .index = RILL_U32 },
+    [EVEN_BINS] = { HISTOGRAM, .name = "histogram", .key = RILL_F32 },
+    [TOP_INDICES] = { TOP_K, .name = "top-k", KEYS, .index = RILL_U32, .descending = true,
+                      .max_k = SMALL_K },
 };
 
 job with_policy(job j, rill_policy policy)
@@ -53,6 +62,12 @@ job with_policy(job j, rill_policy policy)
 job with_max_count(job j, u64 max_count)
 {
     j.options.max_count = max_count;
+    return j;
+}
+
+job with_segments(job j, rill_segment_kind kind, const rill_type *offset)
+{
+    j.segments = (rill_segments){ kind, offset };
     return j;
 }
 
@@ -89,6 +104,10 @@ static job helped_transform(void)
                   .map = "look_up(state, split(x))",
                   .options = { source, &table, .policy = small_tiles } };
 }
+
+const rill_axes emitted_axes = {
+    3, 5, { 41, 7, 300 }, (const i64[]){ -2200, 310, 1 }, (const i64[]){ 2 }
+};
 
 job emitted_job(size_t number)
 {

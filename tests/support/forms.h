@@ -29,6 +29,13 @@ typedef enum form {
     LOWER_BOUNDS,
     UPPER_BOUNDS_OF_SORTED,
     KEY_OFFSETS,
+    SEGMENT_SUMS,
+    SEGMENT_SCAN,
+    SEGMENT_SORT,
+    AXIS_SUMS,
+    EXPAND_LENGTHS,
+    EVEN_BINS,
+    TOP_INDICES,
     FORMS,
 } form;
 
@@ -40,6 +47,11 @@ enum {
 // A sort whose `max_count` is at most this merges its tiles by rank.
 enum {
     RANKED_COUNT = 20480
+};
+
+// A top-k whose `max_k` is at most this is a tournament, and has no sort.
+enum {
+    SMALL_K = 256
 };
 
 extern const rill_policy small_tiles, levels, tuned;
@@ -61,9 +73,13 @@ enum {
 };
 job emitted_job(size_t number);
 
+// The axes with which AXIS_SUMS is emitted.
+extern const rill_axes emitted_axes;
+
 job with_combine(job j, const char *combine);
 job with_policy(job j, rill_policy policy);
 job with_max_count(job j, u64 max_count);
+job with_segments(job j, rill_segment_kind kind, const rill_type *offset);
 job descending(job j);
 
 #endif

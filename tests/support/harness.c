@@ -14,8 +14,10 @@ static const char *describe(const job *j)
         how = scoped_text("tiles of %" PRIu32 " x %" PRIu32, policy->tiles.threads,
                           policy->tiles.items);
     const char *combine = j->combine && find_builtin(j->combine) ? j->combine : "";
-    return scoped_text("%s%s (keys %s, values %s, %s)", j->name ? j->name : "operation", combine,
-                       j->key ? j->key->name : "none", j->value ? j->value->name : "none", how);
+    static const char *const parts[] = { "", " by offsets", " by begins and ends", " by rows" };
+    return scoped_text("%s%s%s (keys %s, values %s, %s)", j->name ? j->name : "operation", combine,
+                       parts[j->segments.kind], j->key ? j->key->name : "none",
+                       j->value ? j->value->name : "none", how);
 }
 
 // Depends on the name alone, so that tests of the same job share its compiled code.
@@ -105,7 +107,9 @@ static bool check_run(const path *way, launch *l, const char *label)
 static bool check_path(const subject *s, const path *way, trial t, rill_args args,
                        const char *label)
 {
-    launch l = { s->op, args, &t, s->trials, .emitted = s->emitted };
+    launch l = {
+        s->op, args, &t, s->trials, .emitted = s->emitted, .has_count = job_has_count(&s->job)
+    };
     if (way->takes && (args.scratch || !way->takes(&l)))
         return true;
     // Replays mostly get the caller's scratch, which can be junked in between.
@@ -134,6 +138,18 @@ void check_trial(subject *s, trial *t, rill_args args, const char *label)
     }
 }
 
+static const char *shape_text(const job *j, const problem *p)
+{
+    const char *text = p->axes ? scoped_text(" as %s", axes_text(p->axes)) : "";
+    if (job_has_other_input(j) || j->segments.kind || j->primitive == HISTOGRAM)
+        text = scoped_text(" and %zu of %zu", p->other.count, p->other.count + p->other.dead_items);
+    if (j->segments.kind == RILL_EQUAL_LENGTHS)
+        text = scoped_text("%s rows of %" PRIu64, text, p->segment_length);
+    if (p->range)
+        text = scoped_text("%s bins over [%.17g, %.17g)", text, p->range->low, p->range->high);
+    return j->primitive == TOP_K ? scoped_text("%s, k = %" PRIu64, text, p->k) : text;
+}
+
 void check_problem(subject *s, const problem *p)
 {
     if (!can_launch())
@@ -141,9 +157,7 @@ void check_problem(subject *s, const problem *p)
     const scope buffers = scope_open();
     trial t = { 0 };
     const rill_args args = stage(&t, &s->job, p);
-    const char *others = job_has_other_input(&s->job)
-                             ? scoped_text(" and %zu of %" PRIu64, p->other.count, args.other_count)
-                             : "";
+    const char *others = shape_text(&s->job, p);
     check_trial(s, &t, args,
                 scoped_text("%zu of %" PRIu64 " items%s%s%s%s%s", p->count, args.count, others,
                             p->device_count ? ", device count" : "", p->initial ? ", initial" : "",
@@ -173,6 +187,36 @@ void check_distributions(subject *s, size_t count, size_t other_count)
     }
 }
 
+void check_spreads(subject *s, size_t count)
+{
+    const u64 disorders = 1 + (s->job.primitive == REDUCE ? OVERLAPPING : OUTSIDE);
+    const u64 turn = s->trials / SPREADS;
+    for (spread lengths = 0; can_launch() && lengths < SPREADS; lengths++) {
+        const scope columns = scope_open();
+        problem p = random_problem(&s->job, count, s->trials);
+        draw_segments(&s->job, &p, lengths, (disorder)((lengths + turn) % disorders), s->trials);
+        check_problem(s, &p);
+        scope_close(columns);
+    }
+}
+
+void check_overlaps(subject *s)
+{
+    const size_t count = on_gpu() ? 300007 : 3001;
+    for (spread lengths = 0; lengths < SPREADS; lengths++) {
+        const scope buffers = scope_open();
+        problem p = plain_problem(&s->job, count, lengths);
+        draw_segments(&s->job, &p, lengths, OVERLAPPING, lengths);
+        p.in_place = lengths % 2;
+        trial t = { 0 };
+        const rill_args args = stage(&t, &s->job, &p);
+        for (buffer *b = t.buffers; b < t.buffers + t.buffer_count; b++)
+            b->unspecified = strstr(b->name, "_out") != NULL;
+        check_trial(s, &t, args, "overlapping");
+        scope_close(buffers);
+    }
+}
+
 size_t tile_size(const subject *s, u64 count)
 {
     const rill_policy policy = plan_of(s->op, count).policy;
@@ -192,6 +236,16 @@ void check_sizes(subject *s, size_t largest)
     check_random(s, largest);
 }
 
+void check_shapes(subject *s, size_t largest, int each)
+{
+    for (size_t count = largest;; count /= 5) {
+        for (int shape = 0; shape < each; shape++)
+            check_random(s, count);
+        if (count == 0)
+            return;
+    }
+}
+
 void check_job(job j)
 {
     const scope subjects = scope_open();
@@ -199,9 +253,12 @@ void check_job(job j)
     const size_t counts[] = { 0, 1, 45, 2 * SMALL_TILE, 5 * SMALL_TILE + 3, 35 * SMALL_TILE - 9 };
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         check_random(s, counts[i]);
-    if (on_gpu()) // Dead items may double a count.
-        check_sizes(build(with_policy(j, tuned)),
-                    j.options.max_count ? j.options.max_count / 3 : 300007);
+    // Dead items may double a count.
+    const size_t largest = j.options.max_count ? j.options.max_count / 3 : 300007;
+    if (on_gpu() && job_has_shape(&j))
+        check_shapes(build(with_policy(j, tuned)), largest, 2);
+    else if (on_gpu())
+        check_sizes(build(with_policy(j, tuned)), largest);
     scope_close(subjects);
 }
 
@@ -230,6 +287,18 @@ void check_form(form f)
     check_tuned(j);
 }
 
+void check_shaped_form(form f)
+{
+    const job j = form_job(f);
+    check_shapes(build_emitted(f), 70 * SMALL_TILE + 5, 8);
+    if (job_has_levels(&j))
+        check_shapes(build(with_policy(j, levels)), 1003, 4);
+    subject *s = build(with_policy(j, tuned));
+    check_shapes(s, on_gpu() ? 300007 : 20011, on_gpu() ? 6 : 2);
+    if (on_gpu())
+        check_random(s, 3000017);
+}
+
 static bool agrees(column got, column want)
 {
     return !want.type || (got.type == want.type && got.count == want.count &&
@@ -239,11 +308,12 @@ static bool agrees(column got, column want)
 void check_known(subject *s, problem p, answer want)
 {
     p.count = (p.keys.type ? p.keys : p.values).count;
-    if (p.other.keys.type)
+    if (job_has_other_input(&s->job) && p.other.keys.type)
         p.other.count = p.other.keys.count;
     const answer got = reference(&s->job, &p);
     cr_expect(agrees(got.keys, want.keys) && agrees(got.values, want.values) &&
                   agrees(got.rejected, want.rejected) && agrees(got.total, want.total) &&
+                  agrees(got.indices, want.indices) &&
                   (!job_finds_index(&s->job) || got.index == want.index),
               "%s: the reference differs from the known answer for %zu items", s->name, p.count);
     check_problem(s, &p);

@@ -5,7 +5,10 @@
 #ifndef TESTS_HARNESS_H
 #define TESTS_HARNESS_H
 
+#include "axes.h"
+#include "bins.h"
 #include "forms.h"
+#include "lengths.h"
 #include "reference.h"
 #include "scope.h"
 #include "stage.h"
@@ -42,14 +45,27 @@ void check_random(subject *s, size_t count);
 // Random problems of the sizes around a warp and around 1, 2 and 32 tiles, up to `largest`.
 void check_sizes(subject *s, size_t largest);
 
+// For a job with a shape: `each` random problems of `largest` items, of a fifth of that, and so on.
+void check_shapes(subject *s, size_t largest, int each);
+
 // For a job that orders: a problem of each distribution.
 void check_distributions(subject *s, size_t count, size_t other_count);
+
+// For a job with segments: a problem of each spread, with each disorder that the job allows in
+// turn.
+void check_spreads(subject *s, size_t count);
+
+// For a scan or a sort, whose output is then unspecified: only that may change.
+void check_overlaps(subject *s);
 
 // A few sizes under the job's policy, and on a GPU also more under the tuned one.
 void check_job(job j);
 
 // A form at every tile edge, under RILL_TILES, RILL_LEVELS and each tuned policy.
 void check_form(form f);
+
+// The same for a form that has a shape, with many random ones in place of the tile edges.
+void check_shaped_form(form f);
 
 // For cases whose answer is written out. The reference must give those columns of `want` that are
 // present, and the subject must match the reference.

@@ -30,9 +30,9 @@ static rill_status ask(const job *j, request r, rill_error *err)
     case FOR_EACH:
         return ASK(for_each, .value = j->value, .body = j->map);
     case REDUCE:
-        return ASK(reduce, COMBINING);
+        return ASK(reduce, COMBINING, .segments = j->segments);
     case SCAN:
-        return ASK(scan, COMBINING, KEYED, .exclusive = j->exclusive);
+        return ASK(scan, COMBINING, KEYED, .exclusive = j->exclusive, .segments = j->segments);
     case SELECT:
         return ASK(select, .value = j->value, .flag = j->flag, .keep = j->keep,
                    .partition = j->partition, .unordered = j->unordered);
@@ -43,7 +43,8 @@ static rill_status ask(const job *j, request r, rill_error *err)
     case RUN_LENGTH:
         return ASK(run_length, KEYED, .length = j->output);
     case SORT:
-        return ASK(sort, ORDERED, .value = j->value, .index = j->index, .bits = j->bits);
+        return ASK(sort, ORDERED, .value = j->value, .index = j->index, .bits = j->bits,
+                   .segments = j->segments);
     case MERGE:
         return ASK(merge, ORDERED, .other_key = j->other_key, .key_out = j->key_out,
                    .value = j->value, .other_value = j->other_value, .value_out = j->output);
@@ -52,6 +53,19 @@ static rill_status ask(const job *j, request r, rill_error *err)
                    .sorted_needles = j->sorted_needles);
     case OFFSETS:
         return ASK(offsets, .key = j->key, .index = j->index);
+    case AXIS_REDUCE:
+        return ASK(axis_reduce, COMBINING);
+    case EXPAND:
+        return ASK(expand, .length = j->value, .offset = j->segments.offset, .index = j->index,
+                   .output = j->output, .map = j->map);
+    case HISTOGRAM:
+        return ASK(histogram, .key = j->key, .edge = j->other_key, .value = j->value,
+                   .output = j->output);
+    case TOP_K:
+        return ASK(top_k, .key = j->key, .value = j->value, .index = j->index,
+                   .smallest = !j->descending, .unsorted = j->unordered,
+                   .rows = j->segments.kind != RILL_NO_SEGMENTS, .less = j->less, .bits = j->bits,
+                   .max_k = j->max_k);
     }
     return RILL_INVALID_ARGUMENT;
 }
@@ -74,7 +88,7 @@ static void destroy_op(void *op)
 rill_op *scoped_op(const job *j, const rill_env *env)
 {
     rill_env allowing = *env;
-    if (j->unordered)
+    if (job_varies(j))
         allowing.determinism = RILL_NOT_GUARANTEED;
     rill_op *op = NULL;
     require_ok(job_create(j, &allowing, &op, last_error()), j->name ? j->name : "create");
@@ -96,7 +110,8 @@ static bool combines_with(const job *j, const char *one, const char *other)
 
 bool job_combines(const job *j)
 {
-    return j->primitive == REDUCE || j->primitive == SCAN || j->primitive == REDUCE_BY_KEY;
+    return j->primitive == REDUCE || j->primitive == SCAN || j->primitive == REDUCE_BY_KEY ||
+           j->primitive == AXIS_REDUCE;
 }
 
 bool job_finds_index(const job *j)
@@ -106,14 +121,14 @@ bool job_finds_index(const job *j)
 
 bool job_counts_output(const job *j)
 {
-    if (job_orders(j))
-        return j->primitive == MERGE;
-    return j->primitive == SELECT || (j->key && j->primitive != SCAN);
+    const primitive kind = j->primitive;
+    return kind == SELECT || kind == UNIQUE || kind == REDUCE_BY_KEY || kind == RUN_LENGTH ||
+           kind == MERGE || kind == EXPAND;
 }
 
 bool job_orders(const job *j)
 {
-    return j->primitive == SORT || job_has_other_input(j);
+    return j->primitive == SORT || j->primitive == TOP_K || job_has_other_input(j);
 }
 
 bool job_searches(const job *j)
@@ -128,11 +143,34 @@ bool job_has_other_input(const job *j)
 
 bool job_has_levels(const job *j)
 {
-    return j->primitive != TRANSFORM && j->primitive != FOR_EACH && !job_searches(j);
+    return j->primitive != TRANSFORM && j->primitive != FOR_EACH && !job_searches(j) &&
+           j->primitive != EXPAND && j->primitive != HISTOGRAM;
+}
+
+bool job_has_count(const job *j)
+{
+    return j->primitive != AXIS_REDUCE && (j->primitive != EXPAND || j->value);
+}
+
+bool job_has_total(const job *j)
+{
+    return j->primitive == SCAN && !j->key && !j->segments.kind;
+}
+
+bool job_has_shape(const job *j)
+{
+    return j->segments.kind || j->primitive >= AXIS_REDUCE;
+}
+
+bool job_varies(const job *j)
+{
+    return j->unordered || (j->primitive == HISTOGRAM && j->value && is_float(j->value));
 }
 
 const rill_type *job_key_output(const job *j)
 {
+    if (j->primitive == EXPAND)
+        return j->index ? j->index : RILL_U64;
     if (j->key_out)
         return j->key_out;
     return j->other_key ? common_type(j->key, j->other_key) : j->key;
@@ -147,9 +185,12 @@ const rill_type *job_output(const job *j)
         return j->index;
     if (j->other_value)
         return common_type(j->value, j->other_value);
-    if (j->primitive == RUN_LENGTH || job_searches(j))
+    if (j->primitive == RUN_LENGTH || j->primitive == EXPAND || job_searches(j))
         return RILL_U64;
-    return job_combines(j) && view->stored && !view->map && !view->source ? view->stored : j->value;
+    if ((job_combines(j) || j->primitive == HISTOGRAM) && view->stored && !view->map &&
+        !view->source)
+        return view->stored;
+    return j->primitive == HISTOGRAM && !j->value ? RILL_U64 : j->value;
 }
 
 static const rill_type *wider(const rill_type *value, const rill_type *output)

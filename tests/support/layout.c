@@ -94,13 +94,17 @@ static void *lay_out_memory(const site *at, const rill_view *view, column items,
         indices = shuffled_indices(at->capacity);
         indices.count = items.count;
         const column narrow = converted(indices, view->index ? view->index : RILL_U32);
-        binding->indices = trial_input(at->trial, "indices", padded(narrow, at->capacity));
+        const u8 *device = trial_input(at->trial, "indices", padded(narrow, at->capacity));
+        binding->indices = device ? device + at->origin * narrow.type->size : NULL;
     }
+    if (!indices.type)
+        origin += (i64)at->origin * stride;
 
     const column memory = poison_column(items.type, length);
     for (size_t i = 0; i < items.count; i++) {
         const u64 place = indices.type ? *(u64 *)item(indices, i) : (u64)(first + (i64)i * stride);
-        memcpy(item(memory, place), item(items, i), items.type->size);
+        if (!at->skipped || !at->skipped[i])
+            memcpy(item(memory, place), item(items, i), items.type->size);
     }
     u8 *device = (at->output ? trial_output : trial_input)(at->trial, at->name, memory);
     return origin && device ? device + origin * (i64)items.type->size : device;
@@ -111,7 +115,8 @@ void *lay_out(const site *at, const rill_view *view, column items, rill_binding 
     items = as_stored(view, items);
     switch (view->kind) {
     case RILL_COUNTING:
-        *binding = (rill_binding){ .start = COUNTING_START, .step = COUNTING_STEP };
+        *binding = (rill_binding){ .start = COUNTING_START + (i64)at->origin * COUNTING_STEP,
+                                   .step = COUNTING_STEP };
         return NULL;
     case RILL_CONSTANT:
         binding->value = padded(items, items.count + 1).items;

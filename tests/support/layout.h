@@ -14,8 +14,10 @@ typedef struct site {
     trial *trial;
     const char *name;
     bool output;
-    size_t n;        // What the view knows as `n`.
-    size_t capacity; // In items.
+    size_t n;            // What the view knows as `n`.
+    size_t capacity;     // In items.
+    size_t origin;       // The item that the view knows as number 0. Not for a reversed view.
+    const bool *skipped; // As in an answer.
 } site;
 
 // Adds the buffers that present, or receive, `items` through `view`. Gives the launch's pointer.

@@ -21,7 +21,7 @@ bool is_float(const rill_type *type)
     return type == RILL_F32 || type == RILL_F64 || type == RILL_F16 || type == RILL_BF16;
 }
 
-static bool is_signed(const rill_type *integer)
+bool is_signed(const rill_type *integer)
 {
     return integer->name[0] == 'i';
 }

@@ -26,6 +26,7 @@ extern const rill_type *const number_types[NUMBER_TYPES]; // Integers first.
 
 bool is_number(const rill_type *type);
 bool is_float(const rill_type *type);
+bool is_signed(const rill_type *integer);
 
 long double number_get(const rill_type *type, const void *from);
 

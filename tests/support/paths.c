@@ -1,5 +1,6 @@
 #include "paths.h"
 #include "device.h"
+#include "forms.h"
 #include "scope.h"
 #include "suite.h"
 
@@ -99,7 +100,8 @@ static bool device_graph_takes(const launch *l)
 
 static bool emitted_takes(const launch *l)
 {
-    return l->emitted && l->emitted <= emitted_job_count() && !l->args.bits && has_own_kernels();
+    return l->emitted && l->emitted <= emitted_job_count() && !l->args.bits &&
+           (!l->args.axes || l->args.axes == &emitted_axes) && has_own_kernels();
 }
 
 static void run_pipeline(launch *l)
@@ -108,7 +110,8 @@ static void run_pipeline(launch *l)
     rill_pipeline *pipeline = scoped_pipeline(&env);
     rill_args args = *args_in_pipeline(l->op, &l->args, l->trial, pipeline);
     args.bits = l->args.bits;
-    if (l->number % 3 > 0)
+    args.axes = l->args.axes;
+    if (l->has_count && l->number % 3 > 0)
         args.count = rill_pipeline_count(pipeline, "count", args.count);
     rill_pipeline_op(pipeline, "only", l->op, &args);
     REQUIRE_OK(rill_pipeline_build(pipeline, last_error()));
@@ -121,6 +124,7 @@ static void call_from_kernel(const launch *l, device_call call)
 {
     rill_args args = l->args;
     args.bits = NULL;
+    args.axes = NULL;
     call.arguments = args_on_device(l->op, &args);
     call.size = sizeof args;
     precede(l);
@@ -131,11 +135,15 @@ static void call_from_kernel(const launch *l, device_call call)
 // The graph has room for more than the launch passes, where the operation allows that.
 static void run_device_graph(launch *l)
 {
-    const rill_capacity exact = { l->args.count, { l->args.other_count }, .bits = l->args.bits };
+    const rill_capacity exact = {
+        l->args.count, { l->args.other_count }, l->args.k, l->args.bits, l->args.axes
+    };
     const u64 growth = exact.count + exact.other_count < 1 << 22 ? 1 + l->number % 3 : 1;
-    const rill_capacity roomy = { growth * exact.count + 5,
+    const rill_capacity roomy = { l->has_count ? growth * exact.count + 5 : 0,
                                   { growth * exact.other_count },
-                                  .bits = exact.bits };
+                                  growth * exact.k,
+                                  exact.bits,
+                                  exact.axes };
     rill_device_graph *graph = NULL;
     if (rill_device_graph_of_op(l->op, &roomy, &graph, NULL) != RILL_OK)
         REQUIRE_OK(rill_device_graph_of_op(l->op, &exact, &graph, last_error()));

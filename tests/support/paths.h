@@ -12,6 +12,7 @@ typedef struct launch {
     trial *trial;
     u64 number;     // Among its subject's trials.
     size_t emitted; // One more than the number of the emitted job that `op` is, or 0.
+    bool has_count; // The operation takes `args.count`.
     void *prepared; // The path's own, until the scope closes.
     u32 own_flag;   // The overflow bits that went to a flag of the path's.
 } launch;

@@ -1,7 +1,11 @@
 #include "problem.h"
+#include "axes.h"
+#include "bins.h"
 #include "layout.h"
+#include "lengths.h"
 #include "order.h"
 
+#include <math.h>
 #include <string.h>
 
 // Out of 1000: from every item, through less than one a tile, to none.
@@ -74,7 +78,7 @@ problem ordering_problem(const job *j, size_t count, size_t other_count, distrib
     p.keys = fitted(&views->keys, column_of(j->key, count, all.items));
     if (j->value)
         p.values = fitted(&views->values, random_column(j->value, count, &seed));
-    if (j->primitive == SORT)
+    if (!job_has_other_input(j))
         return p;
     if (j->primitive == OFFSETS && d != EXTREMES)
         bring_near(p.keys, other_count);
@@ -94,7 +98,7 @@ problem ordering_problem(const job *j, size_t count, size_t other_count, distrib
     return p;
 }
 
-problem plain_problem(const job *j, size_t count, u64 seed)
+static problem draw_items(const job *j, size_t count, u64 seed)
 {
     if (job_orders(j)) {
         const size_t other_counts[] = { 0, 1, count / 9, count / 2, count, count + 77 };
@@ -134,22 +138,57 @@ static bool one_in(u64 *seed, u64 chances)
     return random_below(seed, chances) == 0;
 }
 
+// As likely to be below 10 as from 10 to 100.
+static u64 of_any_size(u64 *seed, u64 most)
+{
+    return (u64)pow((double)most + 1, (double)random_below(seed, 1000) / 1000);
+}
+
+problem plain_problem(const job *j, size_t count, u64 seed)
+{
+    u64 shape = seed * 31 + count;
+    const spread lengths = (spread)random_below(&shape, SPREADS);
+    if (j->primitive == EXPAND)
+        return expand_problem(j, draw_lengths(lengths, count, &shape), seed);
+    if (j->primitive == AXIS_REDUCE) {
+        rill_axes *axes = draw_extents(count, &shape);
+        if (!one_in(&shape, 3))
+            draw_strides(j, axes, &shape);
+        return axis_problem(j, axes, seed);
+    }
+    if (j->primitive == HISTOGRAM) {
+        const size_t bins = of_any_size(&shape, 100000);
+        const rill_interval range = draw_range(j, &shape);
+        return binning_problem(j, count, bins, range, (skew)random_below(&shape, SKEWS), seed);
+    }
+    problem p = draw_items(j, count, seed);
+    if (j->segments.kind) {
+        const disorder worst = j->primitive == REDUCE ? OVERLAPPING : OUTSIDE;
+        draw_segments(j, &p, lengths, (disorder)random_below(&shape, worst + 1), seed);
+    }
+    if (j->primitive == TOP_K) {
+        const u64 most = 2 * (j->segments.kind ? p.segment_length : count) + 2;
+        p.k = of_any_size(&shape, j->max_k && j->max_k < most ? j->max_k : most);
+    }
+    return p;
+}
+
 problem random_problem(const job *j, size_t count, u64 seed)
 {
     problem p = plain_problem(j, count, seed);
     seed = ~seed;
     if (job_combines(j) && !job_finds_index(j) && one_in(&seed, 2))
         p.initial = random_initial(j, &seed);
-    if (j->primitive == SCAN && !j->key && (p.initial || find_builtin(j->combine)))
+    if (job_has_total(j) && (p.initial || find_builtin(j->combine)))
         p.total = one_in(&seed, 2);
-    p.device_count = one_in(&seed, 3);
+    p.device_count = one_in(&seed, 3) && job_has_count(j);
     if (p.device_count)
         p.dead_items = random_below(&seed, count + 100);
     p.no_counts = one_in(&seed, 8);
     p.own_flag = one_in(&seed, 2);
     p.in_place = one_in(&seed, 4);
     p.misaligned = one_in(&seed, 3);
-    p.other.device_count = job_has_other_input(j) && one_in(&seed, 3);
+    p.other.device_count = (job_has_other_input(j) || j->segments.kind) && one_in(&seed, 3);
     if (p.other.device_count)
         p.other.dead_items = random_below(&seed, p.other.count + 100);
     return p;

@@ -6,7 +6,8 @@
 #include "job.h"
 #include "keys.h"
 
-// The second input of a merge or a search. The fields are as in a problem.
+// The second input of a merge or a search, or the segments or bins, with their offsets or edges as
+// keys and their ends as values. The fields are as in a problem.
 typedef struct other_input {
     size_t count;
     column keys, values;
@@ -20,6 +21,10 @@ typedef struct problem {
     column keys, values, flags; // As the operation sees them, after their views.
     const void *initial, *state;
     const rill_bit_range *bits;
+    const rill_interval *range;
+    const rill_axes *axes;
+    size_t origin; // With axes: the item of `values` that is at position 0.
+    u64 segment_length, k;
     other_input other;
     size_t dead_items; // With a device count: poisoned items between it and the capacity.
     u64 excess_count;  // With a device count and no dead items: how far it is above the capacity.
@@ -35,7 +40,8 @@ typedef struct problem {
 // put the whole first input before the second, and reversed keys after it.
 problem ordering_problem(const job *j, size_t count, size_t other_count, distribution d, u64 seed);
 
-// Random items, with runs and kept items at a random density, passed in the plainest way.
+// Random items, with runs and kept items at a random density, passed in the plainest way. Any
+// shape is random too. For an expand, `count` is about the length of the output.
 problem plain_problem(const job *j, size_t count, u64 seed);
 
 // The same, with the optional arguments and the way of passing drawn at random too.

@@ -1,7 +1,10 @@
 #include "reference.h"
+#include "axes.h"
+#include "bins.h"
 #include "canonical.h"
 #include "order.h"
 #include "scope.h"
+#include "segments.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,6 +56,8 @@ static folding folding_of(const job *j, const problem *p)
                   .combine = op ? op->combine : j->serial.combine,
                   .initial = p->initial,
                   .heads = j->key ? find_heads(j, p->keys) : NULL };
+    if (j->segments.kind)
+        f.heads = segment_heads(j, p);
     if (op && !f.initial) {
         void *identity = zero_column(type, 1).items;
         builtin_identity(op, type, identity);
@@ -79,6 +84,8 @@ static bool same_extreme(const rill_type *type, const void *a, const void *b)
 
 static answer reduce(const job *j, const problem *p)
 {
+    if (j->segments.kind)
+        return reduce_segments(j, p);
     const folding f = folding_of(j, p);
     const column result = canonical_reduce(&f);
     answer a = { .values = converted(result, job_output(j)), .index = -1 };
@@ -94,7 +101,8 @@ static answer scan(const job *j, const problem *p)
     const prefixes all = canonical_scan(&f);
     return (answer){ .values =
                          converted(j->exclusive ? all.exclusive : all.inclusive, job_output(j)),
-                     .total = converted(all.total, job_output(j)) };
+                     .total = converted(all.total, job_output(j)),
+                     .skipped = j->segments.kind ? segment_gaps(j, p) : NULL };
 }
 
 static answer select_items(const job *j, const problem *p)
@@ -136,14 +144,32 @@ static answer runs(const job *j, const problem *p)
     return a;
 }
 
-static answer sort(const job *j, const problem *p)
+answer in_order(const job *j, const problem *p, column positions)
 {
-    const column positions = stable_positions(order_of(j, p->keys, p->bits));
     if (j->index)
         return (answer){ .values = converted(positions, j->index) };
     answer a = { .keys = gathered(p->keys, positions) };
     if (j->value)
         a.values = gathered(p->values, positions);
+    return a;
+}
+
+static answer sort(const job *j, const problem *p)
+{
+    if (j->segments.kind)
+        return sort_segments(j, p);
+    return in_order(j, p, stable_positions(order_of(j, p->keys, p->bits)));
+}
+
+static answer top_k(const job *j, const problem *p)
+{
+    if (j->segments.kind)
+        return top_of_rows(j, p);
+    column positions = stable_positions(order_of(j, p->keys, NULL));
+    if (positions.count > p->k)
+        positions.count = p->k;
+    answer a = in_order(j, p, positions);
+    a.keys = gathered(p->keys, positions);
     return a;
 }
 
@@ -194,10 +220,21 @@ static answer offsets(const job *j, const problem *p)
 answer reference(const job *j, const problem *p)
 {
     static answer (*const loops[])(const job *, const problem *) = {
-        [TRANSFORM] = transform, [REDUCE] = reduce,   [SCAN] = scan,
-        [SELECT] = select_items, [UNIQUE] = runs,     [REDUCE_BY_KEY] = runs,
-        [RUN_LENGTH] = runs,     [SORT] = sort,       [MERGE] = merge,
-        [SEARCH] = search,       [OFFSETS] = offsets,
+        [TRANSFORM] = transform,
+        [REDUCE] = reduce,
+        [SCAN] = scan,
+        [SELECT] = select_items,
+        [UNIQUE] = runs,
+        [REDUCE_BY_KEY] = runs,
+        [RUN_LENGTH] = runs,
+        [SORT] = sort,
+        [MERGE] = merge,
+        [SEARCH] = search,
+        [OFFSETS] = offsets,
+        [AXIS_REDUCE] = reduce_axes,
+        [EXPAND] = expand_segments,
+        [HISTOGRAM] = count_in_bins,
+        [TOP_K] = top_k,
     };
     return loops[j->primitive](j, p);
 }

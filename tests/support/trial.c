@@ -132,14 +132,17 @@ static bool verify_buffer(const buffer *b, bool launched, const char *label)
     const bool guarded =
         !memcmp(got, b->before, b->start) && !memcmp(got + end, b->before + end, b->size - end);
     cr_expect(guarded, "%s: written outside %s", label, b->name);
-    if (!guarded || b->scratch)
+    if (!guarded || b->scratch || b->unspecified)
         return guarded;
     if (!launched)
         return verify_items(b, got + b->start, b->before + b->start, label);
 
     size_t size = b->after.type->size;
-    qsort_r(got + b->start, b->unordered, size, compare_items, &size);
-    qsort_r(b->after.items, b->unordered, size, compare_items, &size);
+    const size_t row = b->row ? b->row : b->unordered;
+    for (size_t i = 0; i < b->unordered; i += row) {
+        qsort_r(got + b->start + i * size, row, size, compare_items, &size);
+        qsort_r(item(b->after, i), row, size, compare_items, &size);
+    }
     return verify_items(b, got + b->start, b->after.items, label);
 }
 

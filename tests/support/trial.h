@@ -18,7 +18,9 @@ typedef struct buffer {
     u8 *before;
     column after;
     size_t unordered; // This many of the first items may come in any order.
-    bool scratch;     // The items may end up as anything.
+    size_t row;       // If not 0, those stay within rows of this length.
+    bool unspecified; // The items may end up as anything.
+    bool scratch;     // The same, and they start as junk.
 } buffer;
 
 typedef struct trial {

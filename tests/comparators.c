@@ -41,10 +41,14 @@ static void check_rows(subject *s, size_t count, size_t other_count)
                                  .dead_items = other_count % 2 * 100 };
         p.other.keys = j->primitive == MERGE || j->sorted_needles ? sorted(j, others) : others;
     }
+    if (j->segments.kind)
+        draw_segments(j, &p, count > 1500 ? FEW_HUGE : NEAR_POWERS, SCATTERED, count);
+    if (j->primitive == TOP_K)
+        p.k = other_count < 1000 ? other_count : other_count / 9;
     p.device_count = count % 2;
     p.dead_items = count % 2 * 1000;
 
-    const column ranks = zero_column(RILL_U8, count + p.other.count);
+    const column ranks = zero_column(RILL_U8, count + (job_has_other_input(j) ? other_count : 0));
     for (u32 i = 0; i < ranks.count; i++)
         *(u8 *)item(ranks, i) = rank_of(i + 1);
     trial t = { 0 };
@@ -92,6 +96,18 @@ PATH_TEST(comparators, see_only_live_items_in_merges_and_searches)
     check_lookups(with_policy(descending(form_job(MERGE_KEYS)), levels));
     check_policies(descending(form_job(LOWER_BOUNDS)));
     check_policies(form_job(UPPER_BOUNDS_OF_SORTED));
+}
+
+TARGET_TEST(comparators, see_only_live_items_in_segments)
+{
+    check_policies(form_job(SEGMENT_SORT));
+}
+
+TARGET_TEST(comparators, see_only_live_items_in_top_k)
+{
+    job j = form_job(TOP_INDICES);
+    j.max_k = 0;
+    check_policies(j);
 }
 
 // The output is unspecified, but the sort ends, and writes nothing outside its output and scratch.

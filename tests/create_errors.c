@@ -1,21 +1,7 @@
 // Descriptions that are refused, and what the message names.
-#include "support/harness.h"
+#include "support/refusal.h"
 
 #include <string.h>
-
-typedef struct refusal {
-    const char *word;
-    job job;
-} refusal;
-
-static void expect_refusals(const refusal *cases, size_t count, rill_status want)
-{
-    for (const refusal *c = cases; c < cases + count; c++) {
-        rill_op *op = scoped_bytes(1);
-        expect_refusal(job_create(&c->job, test_env(), &op, last_error()), want, c->word);
-        cr_expect(op == NULL, "an operation came back despite `%s`", c->word);
-    }
-}
 
 STRUCT_TYPE(pair, { u32 first, second; });
 

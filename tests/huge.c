@@ -56,7 +56,7 @@ static void check_outputs(const closed_form *c, job j, trial *t, rill_args args)
     }
     if (job_counts_output(&j))
         args.count_out = trial_output(t, "count_out", NUMBERS(u64, c->written));
-    if (j.primitive == SCAN && !j.key)
+    if (job_has_total(&j))
         args.total_out = trial_output(t, "total_out", NUMBERS(u64, n * n));
     if (job_finds_index(&j))
         args.index_out = trial_output(t, "index_out", NUMBERS(i64, (i64)n - 1));
@@ -142,6 +142,86 @@ TARGET_TEST(huge, merges_and_searches_count_in_64_bits)
         }
         check_outputs(c, j, &t, args);
     }
+}
+
+// Value i is again 2i + 1. The first segment has six items, and the second has the rest.
+TARGET_TEST(huge, segments_count_in_64_bits)
+{
+    const u64 n = huge_count();
+    const closed_form cases[] = {
+        { SEGMENT_SUMS, .written = 2,
+          .values_out = scoped_text("x == (i ? %" PRIu64 "u : 36)", n * n - 36) },
+        { SEGMENT_SCAN, .written = n, .values_out = "x == (i + 1) * (i + 1) - (i > 5 ? 36 : 0)" },
+    };
+    for (const closed_form *c = cases; c < cases + COUNT_OF(cases); c++) {
+        job j = with_segments(typed_job(c->form, NULL, RILL_U64), RILL_OFFSETS, NULL);
+        j.views.values.kind = RILL_COUNTING;
+        trial t = { 0 };
+        const rill_args args = { .count = n,
+                                 .segment_count = 2,
+                                 .offsets = trial_input(&t, "offsets", NUMBERS(u64, 0, 6, n)),
+                                 .views = &(rill_bindings){ .values = { .start = 1, .step = 2 } } };
+        check_outputs(c, j, &t, args);
+    }
+
+    job singles = with_segments(typed_job(SUM, NULL, RILL_U64), RILL_OFFSETS, NULL);
+    singles.views = (rill_views){ .values.kind = RILL_COUNTING, .offsets.kind = RILL_COUNTING };
+    check_outputs(&(closed_form){ .values_out = "x == i", .written = n }, singles, &(trial){ 0 },
+                  (rill_args){ .count = n, .segment_count = n });
+}
+
+// Each item is its own position.
+TARGET_TEST(huge, axes_count_in_64_bits)
+{
+    const u64 n = huge_count();
+    const struct {
+        rill_axes axes;
+        closed_form want;
+    } cases[] = {
+        { { 2, 2, .extents = { n, 2 } }, { .values_out = "x == 4 * i + 1", .written = n } },
+        { { 2, 1, .extents = { n, 2 } },
+          { .values_out = scoped_text("x == %" PRIu64 "u * (i + %" PRIu64 "u)", n, n - 1),
+            .written = 2 } },
+        { { 2, 2, { 2, n }, .strides = (i64[]){ 3, 2 } },
+          { .values_out = scoped_text("x == %" PRIu64 "u * (3 * i + %" PRIu64 "u)", n, n - 1),
+            .written = 2 } },
+    };
+    job j = typed_job(AXIS_SUMS, NULL, RILL_U64);
+    j.views.values.kind = RILL_COUNTING;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        check_outputs(&cases[i].want, j, &(trial){ 0 }, (rill_args){ .axes = &cases[i].axes });
+}
+
+TARGET_TEST(huge, expansions_histograms_and_top_k_count_in_64_bits)
+{
+    const u64 n = huge_count();
+    job expand = typed_job(EXPAND_LENGTHS, NULL, RILL_U64);
+    expand.index = NULL;
+    trial t = { 0 };
+    check_outputs(&(closed_form){ .keys_out = "x == 2 * (i > 5)",
+                                  .values_out = "x == i - 6 * (i > 5)",
+                                  .written = n },
+                  expand, &t,
+                  (rill_args){ 3, .values = trial_input(&t, "values", NUMBERS(u64, 6, 0, n - 6)),
+                               .out_capacity = n });
+
+    job histogram = typed_job(EVEN_BINS, RILL_U8, NULL);
+    histogram.views.keys = (rill_view){ .kind = RILL_COMPUTED, .source = "i > 5" };
+    t = (trial){ 0 };
+    check_trial(build_tuned_on_gpu(histogram), &t,
+                (rill_args){ n, .bin_count = 2, .range = &(rill_interval){ 0, 2 },
+                             .values_out = trial_output(&t, "values_out", NUMBERS(u64, 6, n - 6)) },
+                "one full bin");
+
+    job top = typed_job(TOP_INDICES, RILL_U8, NULL);
+    top.index = RILL_U64;
+    top.views.keys = (rill_view){ .kind = RILL_COMPUTED, .source = "i + 3 > n" };
+    t = (trial){ 0 };
+    check_trial(
+        build_tuned_on_gpu(top), &t,
+        (rill_args){ n, .k = 3, .keys_out = trial_output(&t, "keys_out", NUMBERS(u8, 1, 1, 0)),
+                     .values_out = trial_output(&t, "values_out", NUMBERS(u64, n - 2, n - 1, 0)) },
+        "the last two");
 }
 
 STRUCT_TYPE(counter, { u64 *sum; });

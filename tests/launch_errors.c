@@ -1,12 +1,6 @@
 // Arguments that are refused. Each case spoils good arguments in one way, and nothing may be
 // written.
-#include "support/fixture.h"
-
-typedef struct attempt {
-    rill_op *op;
-    fixture *fixture;
-    rill_args args;
-} attempt;
+#include "support/refusal.h"
 
 enum {
     COUNT = 500
@@ -16,21 +10,6 @@ static attempt attempt_at(job j)
 {
     fixture *f = fixture_new(j, COUNT);
     return (attempt){ scoped_op(&j, test_env()), f, f->args };
-}
-
-static void expect_refused(attempt *a, rill_status want, const char *word)
-{
-    expect_refusal(rill_launch(a->op, &a->args, last_error()), want, word);
-    trial_verify_untouched(&a->fixture->trial, word);
-    a->args = a->fixture->args;
-}
-
-#define REFUSES(a, field, value)                                                                   \
-    ((a).args.field = (value), expect_refused(&(a), RILL_INVALID_ARGUMENT, #field))
-
-static void *offset(const void *pointer, size_t bytes)
-{
-    return (u8 *)pointer + bytes;
 }
 
 CPU_TEST(launch_errors, fields_that_the_operation_does_not_use)
@@ -99,11 +78,7 @@ CPU_TEST(launch_errors, missing_and_misaligned_pointers)
 // Neither input is empty, so every array is needed.
 static attempt ordering_attempt_at(job j)
 {
-    fixture *f = scoped_bytes(sizeof *f);
-    const problem p = ordering_problem(&j, COUNT, COUNT, UNIFORM, 0);
-    f->args = stage(&f->trial, &j, &p);
-    trial_reset(&f->trial);
-    return (attempt){ scoped_op(&j, test_env()), f, f->args };
+    return attempt_with(j, ordering_problem(&j, COUNT, COUNT, UNIFORM, 0));
 }
 
 STRUCT_TYPE(word, { u32 bits; });

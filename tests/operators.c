@@ -6,8 +6,10 @@
 STRUCT_TYPE(interval, { u32 begin, end, broken; });
 STRUCT_TYPE(alarm_bell, { u32 *rings; });
 
-// Rings for anything but two intervals that touch, even if the result is then thrown away.
-static const char join_source[] = "interval out = { a.begin, b.end, a.broken | b.broken };\n"
+// Rings for anything but two intervals that touch, even if the result is then thrown away. The
+// initial value [1, 1) may come before any, since segments start anywhere.
+static const char join_source[] = "if (a.begin == 1 && a.end == 1 && b.begin < b.end) return b;\n"
+                                  "interval out = { a.begin, b.end, a.broken | b.broken };\n"
                                   "if (a.end != b.begin || a.begin > a.end || b.begin >= b.end) {\n"
                                   "    out.broken = 1;\n"
                                   "    atomic_add_u32(state->rings, 1);\n"
@@ -18,7 +20,9 @@ static void join_intervals(const rill_type *type, void *out, const void *a, cons
 {
     (void)type;
     const interval *left = a, *right = b;
-    *(interval *)out = (interval){ left->begin, right->end, left->end != right->begin };
+    const bool initial = left->end == 1;
+    *(interval *)out =
+        initial ? *right : (interval){ left->begin, right->end, left->end != right->begin };
 }
 
 static void check_silent(subject *s, problem p)
@@ -26,39 +30,82 @@ static void check_silent(subject *s, problem p)
     trial t = { 0 };
     const alarm_bell bell = { trial_update(&t, "rings", NUMBERS(u32, 0), NUMBERS(u32, 0)) };
     p.state = &bell;
-    p.device_count = p.count % 2;
+    p.device_count = p.count % 2 && job_has_count(&s->job);
     p.dead_items = p.device_count ? 100 : 0;
     check_trial(s, &t, stage(&t, &s->job, &p), scoped_text("%zu items", p.count));
 }
 
-static void check_intervals(job j)
+static const interval nothing = { 1, 1, 0 };
+
+static subject *build_joining(job j)
 {
-    static const interval nothing = { 1, 1, 0 };
     j.combine = join_source;
     j.serial.combine = join_intervals;
     j.options.state = &alarm_bell_type;
-    subject *s = build(j);
+    return build(j);
+}
+
+static void check_intervals(job j)
+{
+    subject *s = build_joining(j);
     const size_t counts[] = { 0, 1, 2, 37, 64, 65, 1001, 2 * 32 * SMALL_TILE + 2 };
     for (size_t c = 0; can_launch() && c < COUNT_OF(counts); c++) {
-        problem p = plain_problem(&j, counts[c], c);
+        problem p = plain_problem(&s->job, counts[c], c);
         for (u32 i = 0; i < p.count; i++)
             *(interval *)item(p.values, i) = (interval){ i + 1, i + 2, 0 };
         p.initial = j.key ? NULL : &nothing;
-        p.total = j.primitive == SCAN && !j.key;
+        p.total = job_has_total(&j);
+        check_silent(s, p);
+        for (spread lengths = 0; j.segments.kind && p.count > 1000 && lengths < SPREADS;
+             lengths++) {
+            draw_segments(&j, &p, lengths, (disorder)((lengths + c) % OVERLAPPING), c);
+            check_silent(s, p);
+        }
+    }
+}
+
+// The first and the last of three axes are reduced, which makes rows, columns or both.
+static void check_intervals_over_axes(job j)
+{
+    const u64 shapes[][3] = { { 1, 1, 4099 }, { 1, 70, 5 }, { 1, 9, 77 },
+                              { 1, 3, 1001 }, { 5, 70, 1 }, { 1001, 3, 1 },
+                              { 131, 37, 1 }, { 7, 5, 67 }, { 0, 3, 2 } };
+    subject *s = build_joining(j);
+    for (size_t c = 0; c < COUNT_OF(shapes); c++) {
+        const u64 outer = shapes[c][0], kept = shapes[c][1], inner = shapes[c][2];
+        const rill_axes axes = { 3, 5, .extents = { outer, kept, inner } };
+        problem p = axis_problem(&s->job, &axes, c);
+        for (u64 i = 0; i < p.count; i++) {
+            const u32 number =
+                (u32)((i / inner % kept * outer + i / inner / kept) * inner + i % inner);
+            *(interval *)item(p.values, i) = (interval){ number + 1, number + 2, 0 };
+        }
+        p.initial = &nothing;
         check_silent(s, p);
     }
+}
+
+static void check_each_policy(void (*check)(job j), form f)
+{
+    const job j = typed_job(f, RILL_U32, &interval_type);
+    check(j);
+    check(with_policy(j, levels));
+    if (on_gpu())
+        check(with_policy(j, tuned));
 }
 
 PATH_TEST(operators, combine_only_live_neighbours_in_order)
 {
     const form forms[] = { SUM, EXCLUSIVE_SCAN, INCLUSIVE_SCAN_BY_KEY, SUM_BY_KEY };
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        const job j = typed_job(forms[i], RILL_U32, &interval_type);
-        check_intervals(j);
-        check_intervals(with_policy(j, levels));
-        if (on_gpu())
-            check_intervals(with_policy(j, tuned));
-    }
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        check_each_policy(check_intervals, forms[i]);
+}
+
+TARGET_TEST(operators, do_so_in_segments_and_over_axes)
+{
+    check_each_policy(check_intervals, SEGMENT_SUMS);
+    check_each_policy(check_intervals, SEGMENT_SCAN);
+    check_each_policy(check_intervals_over_axes, AXIS_SUMS);
 }
 
 static bool same_third(const rill_type *type, const void *a, const void *b)

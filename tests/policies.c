@@ -119,3 +119,39 @@ TARGET_TEST(policies, other_sorts_need_two_copies_and_merges_none)
     check_ordering_needs(positions, 215, 12);
     check_ordering_needs(form_job(MERGE_PAIRS), 15, 8);
 }
+
+static void check_share(const subject *s, rill_args args, u64 bytes, u64 percent)
+{
+    rill_plan_info plan;
+    REQUIRE_OK(rill_op_plan(s->op, &args, &plan, last_error()));
+    cr_expect(plan.scratch_bytes + plan.state_bytes < bytes / 100 * percent + (4 << 20),
+              "%s needs %zu bytes for %" PRIu64 " of data: %s", s->name,
+              plan.scratch_bytes + plan.state_bytes, bytes, plan.text);
+}
+
+TARGET_TEST(policies, memory_is_in_proportion_to_the_data_at_any_shape)
+{
+    subject *of[FORMS];
+    for (form f = SEGMENT_SUMS; f < FORMS; f++)
+        of[f] = build(with_policy(form_job(f), tuned));
+    for (u64 n = 1 << 10; n <= UINT64_C(1) << 38; n <<= 7) {
+        for (u64 parts = 1; parts <= n; parts <<= 1) {
+            const rill_args segments = { n, .segment_count = parts };
+            check_share(of[SEGMENT_SUMS], segments, 4 * n + 4 * parts, 25);
+            check_share(of[SEGMENT_SCAN], segments, 4 * n + 8 * parts, 25);
+            check_share(of[SEGMENT_SORT], segments, 8 * n, 115);
+            for (u32 reduced = 1; reduced <= 2; reduced++)
+                check_share(of[AXIS_SUMS],
+                            (rill_args){ .axes = &(rill_axes){ 2, reduced,
+                                                               .extents = { parts, n / parts } } },
+                            4 * n, 25);
+            check_share(of[EXPAND_LENGTHS], (rill_args){ parts, .out_capacity = n },
+                        4 * parts + 8 * n, 100);
+            if (parts <= RILL_MAX_BINS)
+                check_share(of[EVEN_BINS], (rill_args){ n, .bin_count = parts }, 4 * n + 8 * parts,
+                            100);
+            if (parts <= SMALL_K)
+                check_share(of[TOP_INDICES], (rill_args){ n, .k = parts }, 4 * n, 100);
+        }
+    }
+}

@@ -34,6 +34,19 @@ TARGET_TEST(structs, small_ones_are_ordered_in_tiles)
     check_job(typed_job(UPPER_BOUNDS_OF_SORTED, &triple_type, NULL));
 }
 
+TARGET_TEST(structs, small_ones_work_in_segments_and_over_axes)
+{
+    check_job(typed_job(SEGMENT_SUMS, NULL, &record_type));
+    check_job(typed_job(SEGMENT_SCAN, NULL, &triple_type));
+    check_job(typed_job(AXIS_SUMS, NULL, &aligned_type));
+    check_job(typed_job(TOP_INDICES, &record_type, NULL));
+}
+
+GPU_TEST(structs, small_ones_are_sorted_in_segments)
+{
+    check_job(typed_job(SEGMENT_SORT, &triple_type, &aligned_type));
+}
+
 // Leaves the choice of algorithm to rill.
 static void check_large(form f, const rill_type *key, const rill_type *value, size_t count)
 {
@@ -79,6 +92,34 @@ TARGET_TEST(structs, large_ones_are_ordered)
     check_large(ARG_SORT, &wide_key_type, NULL, 1000);
     check_large(MERGE_PAIRS, &wide_key_type, &payload_type, 300);
     check_large(UPPER_BOUNDS_OF_SORTED, &kibibyte_type, NULL, 300);
+}
+
+static void check_large_shapes(job j)
+{
+    check_shapes(build(with_max_count(with_policy(j, tuned), 1 << 14)), 1000, 3);
+}
+
+TARGET_TEST(structs, large_ones_work_in_segments_and_over_axes)
+{
+    check_large_shapes(typed_job(SEGMENT_SUMS, NULL, &payload_type));
+    check_large_shapes(typed_job(SEGMENT_SCAN, NULL, &payload_type));
+    check_large_shapes(typed_job(AXIS_SUMS, NULL, &payload_type));
+    check_large_shapes(typed_job(SEGMENT_SORT, RILL_U32, &payload_type));
+    check_large_shapes(
+        with_segments(typed_job(TOP_INDICES, &wide_key_type, NULL), RILL_EQUAL_LENGTHS, NULL));
+}
+
+// The largest items that do not take the fallback have the least room in shared memory.
+GPU_TEST(structs, cache_lines_work_in_segments_and_over_axes)
+{
+    check_large_shapes(typed_job(SEGMENT_SUMS, NULL, &cache_line_type));
+    check_large_shapes(typed_job(AXIS_SUMS, NULL, &cache_line_type));
+}
+
+GPU_TEST(structs, the_widest_in_tiles_are_ordered_in_segments)
+{
+    check_large_shapes(typed_job(SEGMENT_SORT, &widest_in_tiles_type, RILL_U32));
+    check_large_shapes(typed_job(TOP_INDICES, &widest_in_tiles_type, NULL));
 }
 
 NVRTC_TEST(structs, large_ones_compile_in_a_sort)

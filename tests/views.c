@@ -85,6 +85,55 @@ PATH_TEST(views, work_in_merges_and_searches)
     check_views(form_job(KEY_OFFSETS), (rill_views){ .keys = reversed, .values_out = reversed });
 }
 
+static void check_shaped_views(job j, rill_views views)
+{
+    j.name = scoped_text("%s through views", j.name);
+    j.views = views;
+    check_shapes(build_tuned_on_gpu(j), on_gpu() ? 100003 : 3001, 4);
+}
+
+TARGET_TEST(views, work_on_segments_and_their_bounds)
+{
+    check_shaped_views(
+        form_job(SEGMENT_SUMS),
+        (rill_views){ .values = loaded, .offsets = reversed, .values_out = reversed });
+    check_shaped_views(form_job(SEGMENT_SCAN), (rill_views){ .values = indexed,
+                                                             .offsets = holding(strided, RILL_U32),
+                                                             .values_out = stored });
+}
+
+TARGET_TEST(views, work_in_segmented_sorts)
+{
+    check_shaped_views(form_job(SEGMENT_SORT),
+                       (rill_views){ .keys = reversed,
+                                     .values = counting,
+                                     .offsets = indexed,
+                                     .ends = loaded,
+                                     .keys_out = strided,
+                                     .values_out = holding(reversed, RILL_F16) });
+}
+
+TARGET_TEST(views, work_over_axes_and_in_expansions_histograms_and_top_k)
+{
+    check_shaped_views(form_job(AXIS_SUMS),
+                       (rill_views){ .values = holding(indexed, RILL_I16),
+                                     .values_out = holding(strided, RILL_F64) });
+    check_shaped_views(
+        form_job(EXPAND_LENGTHS),
+        (rill_views){ .values = loaded, .keys_out = indexed, .values_out = reversed });
+
+    job weighed = form_job(EVEN_BINS);
+    weighed.other_key = RILL_F32;
+    weighed.value = RILL_I32;
+    check_shaped_views(weighed, (rill_views){ .keys = strided,
+                                              .values = counting,
+                                              .edges = reversed,
+                                              .values_out = holding(reversed, RILL_F64) });
+    check_shaped_views(form_job(TOP_INDICES), (rill_views){ .keys = holding(loaded, RILL_U8),
+                                                            .keys_out = discard,
+                                                            .values_out = strided });
+}
+
 STRUCT_TYPE(level_pair, {
     i32 repetition;
     u32 definition;

@@ -88,6 +88,22 @@ static int64_t read_number(const setting *at, const member *as)
     return number;
 }
 
+static list read_list(const setting *at, bool is_signed)
+{
+    list read = { at, 0, allocate(strlen(at->value) * sizeof(int64_t)) };
+    for (char *next = (char *)at->value, *end = NULL; *next; next = end + (*end == ',')) {
+        errno = 0;
+        const long long number = strtoll(next, &end, 10);
+        const bool is_number = !errno && end != next && (is_signed || number >= 0);
+        end += strspn(end, " \t\n");
+        if (!is_number || (*end && *end != ','))
+            refuse(at, "%s is \"%.64s\", expected decimal integers%s, divided by commas", at->key,
+                   at->value, is_signed ? "" : " from 0 up");
+        read.numbers[read.count++] = number;
+    }
+    return read;
+}
+
 static void store(const setting *at, const member *as, void *place)
 {
     if (as->kind == TEXT || as->kind == COMBINE) {
@@ -98,6 +114,8 @@ static void store(const setting *at, const member *as, void *place)
         *(bool *)place = strcmp(at->value, "true") == 0;
         if (!*(bool *)place && strcmp(at->value, "false") != 0)
             refuse(at, "%s is \"%.64s\", expected true or false", at->key, at->value);
+    } else if (as->kind == NUMBERS || as->kind == SIGNED_NUMBERS) {
+        *(list *)place = read_list(at, as->kind == SIGNED_NUMBERS);
     } else if (as->size == sizeof(int64_t)) {
         *(int64_t *)place = read_number(at, as);
     } else {
@@ -153,11 +171,6 @@ static void apply(const setting *at, const char *path, const member *members, ch
     }
 }
 
-static bool is_of_type(const setting *at)
-{
-    return strncmp(at->key, types_prefix, strlen(types_prefix)) == 0;
-}
-
 static void apply_to_type(const setting *at)
 {
     const char *name = at->key + strlen(types_prefix);
@@ -180,11 +193,56 @@ static const primitive *find_primitive(const char *file, const char *name)
          name ? name : "");
 }
 
+// The library cannot check the lengths, since it is given only pointers.
+static const int64_t *strides_of(list given, size_t count, const char *each)
+{
+    if (given.at && given.count != count)
+        refuse(given.at, "%s has %zu numbers, expected %zu: one for each %s", given.at->key,
+               given.count, count, each);
+    return given.numbers;
+}
+
+static const rill_axes *read_axes(const axis_lists *given, size_t inputs)
+{
+    const size_t rank = given->extents.count;
+    if (rank > RILL_MAX_AXES)
+        refuse(given->extents.at, "axes.extents has %zu numbers, expected at most %d", rank,
+               RILL_MAX_AXES);
+    rill_axes *axes = allocate(sizeof *axes);
+    axes->rank = (uint32_t)rank;
+    for (size_t a = 0; a < rank; a++)
+        axes->extents[a] = (uint64_t)given->extents.numbers[a];
+    for (size_t k = 0; k < given->reduced.count; k++) {
+        const uint64_t axis = (uint64_t)given->reduced.numbers[k];
+        if (axis >= rank || axes->reduced >> axis & 1)
+            refuse(given->reduced.at, "axes.reduced is \"%.64s\", expected distinct axes below %zu",
+                   given->reduced.at->value, rank);
+        axes->reduced |= 1U << axis;
+    }
+    axes->strides = strides_of(given->strides, inputs * rank, "axis of each input");
+    axes->out_strides =
+        strides_of(given->out_strides, rank - given->reduced.count, "axis that is kept");
+    return axes;
+}
+
+static size_t input_count(const description *self)
+{
+    const member *views = find_member(self->primitive->members, "views.");
+    const rill_view *values = &((const rill_views *)((char *)self->desc + views->offset))->values;
+    return values->kind == RILL_ZIP ? values->column_count : 1;
+}
+
+static bool has_prefix(const setting *at, const char *prefix)
+{
+    return strncmp(at->key, prefix, strlen(prefix)) == 0;
+}
+
 // The heading and the types come first, so that the order of the lines does not matter.
 description read_description(const char *file)
 {
     const setting *settings = read_settings(file);
     description self = { 0 };
+    bool has_axes = false;
     for (const setting *at = settings; at; at = at->next)
         if (strcmp(at->key, "format") == 0)
             apply(at, at->key, heading_members, (char *)&self.heading);
@@ -192,16 +250,19 @@ description read_description(const char *file)
         errx(EXIT_FAILURE, "%s: format is %u, expected the line `format = %d`", file,
              self.heading.format, FORMAT);
     for (const setting *at = settings; at; at = at->next) {
-        if (is_of_type(at))
+        if (has_prefix(at, types_prefix))
             apply_to_type(at);
         else if (find_member(heading_members, at->key))
             apply(at, at->key, heading_members, (char *)&self.heading);
-        self.has_bit_range |= strncmp(at->key, "bit_range.", strlen("bit_range.")) == 0;
+        self.has_bit_range |= has_prefix(at, "bit_range.");
+        has_axes |= has_prefix(at, "axes.");
     }
     self.primitive = find_primitive(file, self.heading.primitive);
     self.desc = allocate(self.primitive->size);
     for (const setting *at = settings; at; at = at->next)
-        if (!is_of_type(at) && !find_member(heading_members, at->key))
+        if (!has_prefix(at, types_prefix) && !find_member(heading_members, at->key))
             apply(at, at->key, self.primitive->members, self.desc);
+    if (has_axes)
+        self.axes = read_axes(&self.heading.axes, input_count(&self));
     return self;
 }

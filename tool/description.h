@@ -7,6 +7,7 @@
 typedef struct {
     heading heading;
     bool has_bit_range;
+    const rill_axes *axes; // NULL if the file sets none.
     const primitive *primitive;
     void *desc;
 } description;

@@ -42,7 +42,8 @@ static void emit(const char *file, uint32_t architecture, const char *source, co
         .target = { RILL_COMPILE_ONLY, architecture ? architecture : head->architecture,
                     head->multiprocessors, 0 },
     };
-    const rill_emit_desc desc = { head->name, read.has_bit_range ? &head->bit_range : NULL };
+    const rill_emit_desc desc = { head->name, read.has_bit_range ? &head->bit_range : NULL,
+                                  read.axes };
     rill_op *op = NULL;
     rill_emitted text;
     rill_error error;

@@ -22,11 +22,21 @@ static const member levels[] = { OPTION(RILL_NOT_GUARANTEED), OPTION(RILL_RUN_TO
 static const member bit_range[] = { OF(rill_bit_range, first, NUMBER, NULL),
                                     OF(rill_bit_range, end, NUMBER, NULL), END };
 
+static const member axes[] = { PLAIN(axis_lists, extents, NUMBERS),
+                               PLAIN(axis_lists, reduced, NUMBERS),
+                               PLAIN(axis_lists, strides, SIGNED_NUMBERS),
+                               PLAIN(axis_lists, out_strides, SIGNED_NUMBERS), END };
+
 const member heading_members[] = {
-    OF(heading, format, NUMBER, NULL),         PLAIN(heading, name, TEXT),
-    PLAIN(heading, primitive, TEXT),           OF(heading, determinism, CHOICE, levels),
-    OF(heading, architecture, NUMBER, NULL),   OF(heading, multiprocessors, NUMBER, NULL),
-    OF(heading, bit_range, STRUCT, bit_range), END,
+    OF(heading, format, NUMBER, NULL),
+    PLAIN(heading, name, TEXT),
+    PLAIN(heading, primitive, TEXT),
+    OF(heading, determinism, CHOICE, levels),
+    OF(heading, architecture, NUMBER, NULL),
+    OF(heading, multiprocessors, NUMBER, NULL),
+    OF(heading, bit_range, STRUCT, bit_range),
+    OF(heading, axes, STRUCT, axes),
+    END,
 };
 
 const member type_members[] = { OF(rill_type, size, NUMBER, NULL),
@@ -56,8 +66,15 @@ static const member view[] = {
 
 #define SLOT(name) OF(rill_views, name, STRUCT, view)
 static const member views[] = { SLOT(keys),       SLOT(values),       SLOT(flags),
-                                SLOT(other_keys), SLOT(other_values), SLOT(keys_out),
+                                SLOT(other_keys), SLOT(other_values), SLOT(offsets),
+                                SLOT(ends),       SLOT(edges),        SLOT(keys_out),
                                 SLOT(values_out), SLOT(rejected_out), END };
+
+static const member segment_kinds[] = { OPTION(RILL_NO_SEGMENTS), OPTION(RILL_OFFSETS),
+                                        OPTION(RILL_BEGINS_AND_ENDS), OPTION(RILL_EQUAL_LENGTHS),
+                                        END };
+static const member segments[] = { OF(rill_segments, kind, CHOICE, segment_kinds),
+                                   PLAIN(rill_segments, offset, TYPE), END };
 
 static const member algorithms[] = { OPTION(RILL_TUNED), OPTION(RILL_TILES), OPTION(RILL_LEVELS),
                                      END };
@@ -88,6 +105,7 @@ static const member options[] = {
     }
 #define HAS(name, kind) PLAIN(DESC, name, kind)
 #define SUMS HAS(value, TYPE), HAS(output, TYPE), HAS(accumulator, TYPE), HAS(combine, COMBINE)
+#define SEGMENTS OF(DESC, segments, STRUCT, segments)
 #define RUNS HAS(key, TYPE), HAS(equal, TEXT)
 #define ORDER HAS(key, TYPE), HAS(descending, BOOLEAN), HAS(less, TEXT)
 
@@ -98,10 +116,10 @@ PRIMITIVE(transform, HAS(value, TYPE), HAS(output, TYPE), HAS(map, TEXT))
 PRIMITIVE(for_each, HAS(value, TYPE), HAS(body, TEXT))
 #undef DESC
 #define DESC rill_reduce_desc
-PRIMITIVE(reduce, SUMS)
+PRIMITIVE(reduce, SUMS, SEGMENTS)
 #undef DESC
 #define DESC rill_scan_desc
-PRIMITIVE(scan, SUMS, RUNS, HAS(exclusive, BOOLEAN))
+PRIMITIVE(scan, SUMS, RUNS, HAS(exclusive, BOOLEAN), SEGMENTS)
 #undef DESC
 #define DESC rill_select_desc
 PRIMITIVE(select, HAS(value, TYPE), HAS(flag, TYPE), HAS(keep, TEXT), HAS(partition, BOOLEAN),
@@ -117,7 +135,7 @@ PRIMITIVE(reduce_by_key, RUNS, SUMS)
 PRIMITIVE(run_length, RUNS, HAS(length, TYPE))
 #undef DESC
 #define DESC rill_sort_desc
-PRIMITIVE(sort, ORDER, HAS(value, TYPE), HAS(index, TYPE), HAS(bits, TEXT))
+PRIMITIVE(sort, ORDER, HAS(value, TYPE), HAS(index, TYPE), HAS(bits, TEXT), SEGMENTS)
 #undef DESC
 #define DESC rill_merge_desc
 PRIMITIVE(merge, ORDER, HAS(other_key, TYPE), HAS(key_out, TYPE), HAS(value, TYPE),
@@ -128,6 +146,21 @@ PRIMITIVE(search, ORDER, HAS(index, TYPE), HAS(upper, BOOLEAN), HAS(sorted_needl
 #undef DESC
 #define DESC rill_offsets_desc
 PRIMITIVE(offsets, HAS(key, TYPE), HAS(index, TYPE))
+#undef DESC
+#define DESC rill_axis_reduce_desc
+PRIMITIVE(axis_reduce, SUMS)
+#undef DESC
+#define DESC rill_expand_desc
+PRIMITIVE(expand, HAS(length, TYPE), HAS(offset, TYPE), HAS(index, TYPE), HAS(output, TYPE),
+          HAS(map, TEXT))
+#undef DESC
+#define DESC rill_histogram_desc
+PRIMITIVE(histogram, HAS(key, TYPE), HAS(edge, TYPE), HAS(value, TYPE), HAS(output, TYPE))
+#undef DESC
+#define DESC rill_top_k_desc
+PRIMITIVE(top_k, HAS(key, TYPE), HAS(value, TYPE), HAS(index, TYPE), HAS(smallest, BOOLEAN),
+          HAS(unsorted, BOOLEAN), HAS(rows, BOOLEAN), HAS(less, TEXT), HAS(bits, TEXT),
+          OF(DESC, max_k, NUMBER, NULL))
 
 #define ROW(name)                                                                                  \
     {                                                                                              \
@@ -146,5 +179,9 @@ const primitive primitives[] = {
     ROW(merge),
     ROW(search),
     ROW(offsets),
+    ROW(axis_reduce),
+    ROW(expand),
+    ROW(histogram),
+    ROW(top_k),
     { NULL, NULL, 0, NULL },
 };

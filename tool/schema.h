@@ -11,6 +11,8 @@ typedef enum {
     BOOLEAN,
     NUMBER,
     SIGNED_NUMBER,
+    NUMBERS,        // A `list`, divided by commas.
+    SIGNED_NUMBERS, // The same.
     CHOICE,
     STRUCT,
     COLUMNS, // Of the rill_view that has the member.
@@ -25,6 +27,17 @@ typedef struct member {
     const struct member *members;
 } member;
 
+typedef struct {
+    const struct setting *at; // NULL if the file does not give the list.
+    size_t count;
+    int64_t *numbers;
+} list;
+
+// A rill_axes, whose rank is the number of extents. `reduced` lists axes in place of bits.
+typedef struct {
+    list extents, reduced, strides, out_strides;
+} axis_lists;
+
 // What a file says besides the primitive's own description.
 typedef struct {
     uint32_t format;
@@ -32,6 +45,7 @@ typedef struct {
     rill_determinism determinism;
     uint32_t architecture, multiprocessors;
     rill_bit_range bit_range;
+    axis_lists axes;
 } heading;
 
 typedef struct {

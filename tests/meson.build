@@ -64,7 +64,6 @@ support_sources = files(
   'support/number.c',
   'support/order.c',
   'support/paths.c',
-  'support/pending.c',
   'support/problem.c',
   'support/program.c',
   'support/reference.c',

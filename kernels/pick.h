@@ -8,19 +8,34 @@ typedef struct ALIGNED(8) {
 } rl_entry;
 
 typedef struct {
-    rl_entry list[CANDIDATES], bests[THREADS], limits[WARPS];
+    rl_entry bests[THREADS], limits[WARPS];
+    rl_comparand candidates[CANDIDATES];
     u64 groups[2][THREADS / 2]; // Those picked on the level above, and on this one.
     u32 picked[THREADS / 2];    // By rank.
     u32 lengths[WARPS];
+    u16 lists[2][CANDIDATES]; // Those that are left after odd and even rounds.
 } rl_pick_shared;
 _Static_assert(sizeof(rl_pick_shared) <= PICK_SHARED_BYTES,
                "the planner reserves enough shared memory");
 
 typedef struct {
     u32 threads, member;
-    rl_entry *list, *bests, *limit;
-    u32 *picked, *length;
+    u32 index; // Which part of the shared arrays is its own.
 } rl_team;
+
+#define PICKING ((rl_pick_shared *)rl_shared_memory())
+#define RL_OWN(array, each) (&PICKING->array[team->index * (each)])
+#define OWN_CANDIDATES RL_OWN(candidates, WARP_SIZE *RL_PICKED_FROM)
+#define OWN_BESTS RL_OWN(bests, WARP_SIZE)
+#define OWN_PICKED RL_OWN(picked, WARP_SIZE / 2)
+
+// With no list, all candidates are left.
+DEVICE rl_entry rl_entry_at(const rl_team *team, const u16 *list, u32 at)
+{
+    const u32 number = list ? list[at] : at;
+    const rl_entry entry = { number, OWN_CANDIDATES[number] };
+    return entry;
+}
 
 DEVICE bool rl_beats(const rl_params *p, rl_entry a, rl_entry b)
 {
@@ -31,95 +46,88 @@ DEVICE bool rl_beats(const rl_params *p, rl_entry a, rl_entry b)
     return rl_comparand_is_ahead(p, a.x, b.x, a.number < b.number);
 }
 
-// Has neighbouring members share an entry, of at most one for each member, and gives the first of
-// them its rank. The others get UINT32_MAX. All members call.
-DEVICE u32 rl_rank_entries(const rl_params *p, const rl_team *team, const rl_entry *entries,
-                           u32 count, rl_entry *own)
+// Ranks the first `count` of the bests. Neighbouring members share one, and the first of them gets
+// its rank. The others get UINT32_MAX. All members call.
+DEVICE u32 rl_rank_entries(const rl_params *p, const rl_team *team, u32 count, rl_entry *own)
 {
     const u32 bits = rl_highest_bit(min(team->threads >> rl_width_of(count - 1), WARP_SIZE)),
               parts = 1U << bits;
     const u32 index = team->member >> bits, part = team->member & (parts - 1);
-    *own = entries[min(index, count - 1)];
+    *own = OWN_BESTS[min(index, count - 1)];
     u32 rank = 0;
     UNROLL_SOME
     for (u32 k = index < count ? part : count; k < count; k += parts)
-        rank += rl_beats(p, entries[k], *own);
+        rank += rl_beats(p, OWN_BESTS[k], *own);
     NO_UNROLL
     for (u32 distance = 1; distance < parts; distance *= 2)
         rank += rl_shuffle(rank, rl_lane() ^ distance);
     return index < count && part == 0 ? rank : UINT32_MAX;
 }
 
-// Lists the entries that the k-th best of the bests of some `groups` does not beat, and returns how
-// many those are. Members hold the `count` entries in turn. All members call.
-DEVICE u32 rl_thin_out(const rl_params *p, const rl_team *team, const rl_entry own[RL_PICKED_FROM],
-                       u32 count, u32 groups, u32 k)
+// Finds the k-th among the bests of some `groups` of the `count` entries, and lists in `next` those
+// that it does not beat. Returns how many they are. All members call.
+DEVICE u32 rl_thin_out(const rl_params *p, const rl_team *team, const u16 *list, u32 count,
+                       u32 groups, u32 k, u16 *next)
 {
-    rl_entry best = own[0];
-    UNROLL
-    for (u32 j = 1; j < RL_PICKED_FROM; j++)
-        if (j * team->threads + team->member < count)
-            best = rl_beats(p, own[j], best) ? own[j] : best;
-    team->bests[team->member] = best;
+    rl_entry best = rl_entry_at(team, list, min(team->member, count - 1));
+    UNROLL_SOME
+    for (u32 at = team->member + team->threads; at < count; at += team->threads) {
+        const rl_entry entry = rl_entry_at(team, list, at);
+        best = rl_beats(p, entry, best) ? entry : best;
+    }
+    OWN_BESTS[team->member] = best;
+    rl_sync_threads(team->threads);
     if (team->member == 0) {
-        *team->length = 0;
-        *team->limit = best; // In case a comparator that is no order gives no entry that rank.
+        *RL_OWN(lengths, 1) = 0;
+        *RL_OWN(limits, 1) = best; // A comparator that is no order may give no entry that rank.
+    }
+    if (team->member < groups) {
+        UNROLL_SOME
+        for (u32 at = team->member + groups; at < min(count, team->threads); at += groups)
+            best = rl_beats(p, OWN_BESTS[at], best) ? OWN_BESTS[at] : best;
+        OWN_BESTS[team->member] = best;
     }
     rl_sync_threads(team->threads);
-    if (groups < team->threads) {
-        UNROLL_SOME
-        for (u32 at = team->member + groups;
-             team->member < groups && at < min(count, team->threads); at += groups)
-            best = rl_beats(p, team->bests[at], best) ? team->bests[at] : best;
-        if (team->member < groups)
-            team->bests[team->member] = best;
-        rl_sync_threads(team->threads);
-    }
-    if (rl_rank_entries(p, team, team->bests, groups, &best) == k - 1)
-        *team->limit = best;
+    if (rl_rank_entries(p, team, groups, &best) == k - 1)
+        *RL_OWN(limits, 1) = best;
     rl_sync_threads(team->threads);
 
-    const rl_entry limit = *team->limit;
+    const rl_entry limit = *RL_OWN(limits, 1);
     u32 kept = 0;
-    UNROLL
-    for (u32 j = 0; j < RL_PICKED_FROM; j++)
-        if (j * team->threads + team->member < count)
-            kept |= (u32)!rl_beats(p, limit, own[j]) << j;
-    rl_entry *next = &team->list[kept ? atomic_add_u32(team->length, rl_popcount(kept)) : 0];
-    UNROLL
-    for (u32 j = 0; j < RL_PICKED_FROM; j++)
-        if (kept >> j & 1)
-            *next++ = own[j];
+    UNROLL_SOME
+    for (u32 at = team->member, bit = 1; at < count; at += team->threads, bit *= 2)
+        kept |= rl_beats(p, limit, rl_entry_at(team, list, at)) ? 0 : bit;
+    next += kept ? atomic_add_u32(RL_OWN(lengths, 1), rl_popcount(kept)) : 0;
+    NO_UNROLL
+    for (; kept != 0; kept &= kept - 1)
+        *next++ =
+            (u16)rl_entry_at(team, list, rl_lowest_bit(kept) * team->threads + team->member).number;
     rl_sync_threads(team->threads);
-    return *team->length;
+    return *RL_OWN(lengths, 1);
 }
 
-// Leaves the numbers of the best k entries in `picked`. k is at most `count`. All members call.
-DEVICE void rl_pick_entries(const rl_params *p, const rl_team *team, rl_entry own[RL_PICKED_FROM],
-                            u32 count, u32 k)
+// Leaves the numbers of the best k candidates in `picked`. k is at most `count`. All members call.
+DEVICE void rl_pick_entries(const rl_params *p, const rl_team *team, u32 count, u32 k)
 {
     // With twice as many groups as are wanted, each round about halves the entries at worst.
     const u32 groups = max(2U << rl_width_of(k - 1), WARP_SIZE);
-    if (team->member < k)
-        team->picked[team->member] = 0;
-    if (count <= groups && team->member < count)
-        team->list[team->member] = own[0];
+    const u16 *list = (const u16 *)0;
     NO_UNROLL
-    while (count > groups) {
-        const u32 left = rl_thin_out(p, team, own, count, groups, k);
-        count = left < count ? max(left, 1U) : groups;
-        if (count <= groups)
-            break;
-        UNROLL
-        for (u32 j = 0; j < RL_PICKED_FROM; j++)
-            own[j] = team->list[min(j * team->threads + team->member, count - 1)];
-        rl_sync_threads(team->threads);
+    for (u32 round = 0; count > groups; round++) {
+        u16 *next = RL_OWN(lists[round % 2], WARP_SIZE * RL_PICKED_FROM);
+        const u32 left = rl_thin_out(p, team, list, count, groups, k, next);
+        list = left > 0 ? next : list;
+        count = left > 0 && left < count ? left : groups;
     }
+    if (team->member < count)
+        OWN_BESTS[team->member] = rl_entry_at(team, list, team->member);
+    if (team->member < k)
+        OWN_PICKED[team->member] = 0;
     rl_sync_threads(team->threads);
     rl_entry entry;
-    const u32 rank = rl_rank_entries(p, team, team->list, count, &entry);
+    const u32 rank = rl_rank_entries(p, team, count, &entry);
     if (rank < k)
-        team->picked[rank] = entry.number;
+        OWN_PICKED[rank] = entry.number;
     rl_sync_threads(team->threads);
 }
 
@@ -132,11 +140,33 @@ DEVICE u64 rl_candidate(const rl_tournament *shape, const u64 *groups, u32 numbe
                size - 1);
 }
 
+// From the `nodes` or else from the input.
+DEVICE void rl_read_candidates(const rl_params *p, const rl_team *team, const rl_tournament *shape,
+                               const u64 *groups, u32 count, u64 size, bool is_input,
+                               const rl_comparand *nodes, u64 first, u64 n)
+{
+    enum {
+        AT_ONCE = RL_PICKED_FROM / 2
+    };
+    NO_UNROLL
+    for (u32 done = team->member; done < count; done += AT_ONCE * team->threads) {
+        rl_comparand seen[AT_ONCE];
+        UNROLL
+        for (u32 j = 0; j < AT_ONCE; j++) {
+            const u64 at =
+                rl_candidate(shape, groups, min(done + j * team->threads, count - 1), size);
+            seen[j] = is_input ? rl_input_node(p, first, at, n) : nodes[at];
+        }
+        UNROLL
+        for (u32 j = 0; j < AT_ONCE; j++)
+            OWN_CANDIDATES[done + j * team->threads] = seen[j];
+    }
+}
+
 // All members call.
 DEVICE void rl_pick_row(const rl_params *p, const rl_team *team, const rl_tournament *shape,
                         u64 row, rl_extent items, u64 n)
 {
-    rl_pick_shared *shared = (rl_pick_shared *)rl_shared_memory();
     const u64 *groups = (const u64 *)0;
     u32 k = 0;
     NO_UNROLL
@@ -146,17 +176,15 @@ DEVICE void rl_pick_row(const rl_params *p, const rl_team *team, const rl_tourna
         const u32 count =
             groups ? (k - 1) * fan + max(rl_live(groups[k - 1] * fan, fan, size), 1U) : (u32)size;
         const rl_comparand *nodes = rl_level_nodes(p, shape, row, level);
-        rl_entry own[RL_PICKED_FROM];
-        UNROLL
-        for (u32 j = 0; j < RL_PICKED_FROM; j++) {
-            own[j].number = min(j * team->threads + team->member, count - 1);
-            const u64 at = rl_candidate(shape, groups, own[j].number, size);
-            own[j].x = level > 0 ? nodes[at] : rl_input_node(p, items.first, at, n);
-        }
+        if (level == 0)
+            rl_read_candidates(p, team, shape, groups, count, size, true, nodes, items.first, n);
+        else
+            rl_read_candidates(p, team, shape, groups, count, size, false, nodes, 0, n);
+        rl_sync_threads(team->threads);
         k = (u32)min(p->head.k, (u64)count);
-        rl_pick_entries(p, team, own, count, k);
+        rl_pick_entries(p, team, count, k);
 
-        const u32 number = team->picked[min(team->member, k - 1)];
+        const u32 number = OWN_PICKED[min(team->member, k - 1)];
         const u64 at = rl_candidate(shape, groups, number, size);
         if (level == 0 && team->member < k) {
             rl_key key;
@@ -170,37 +198,29 @@ DEVICE void rl_pick_row(const rl_params *p, const rl_team *team, const rl_tourna
             u32 before = 0;
             UNROLL_SOME
             for (u32 rank = 0; rank < k; rank++)
-                before += team->picked[rank] + (rank >= team->member) <= number;
-            shared->groups[level % 2][before] = at;
+                before += OWN_PICKED[rank] + (rank >= team->member) <= number;
+            PICKING->groups[level % 2][before] = at;
         }
         rl_sync_threads(team->threads);
         if (level == 0)
             return;
-        groups = shared->groups[level % 2];
+        groups = PICKING->groups[level % 2];
     }
 }
 
 KERNEL(rl_pick)
 {
     const rl_params *p = PARAMS;
-    rl_pick_shared *shared = (rl_pick_shared *)rl_shared_memory();
     const u64 n = rl_begin(p), rows = rl_segment_count(p);
     const rl_tournament shape = rl_plan_tournament(p, n);
     const bool by_warps =
         SEGMENTED && shape.length <= WARP_SIZE * RL_PICKED_FROM && p->head.k <= WARP_SIZE / 2;
-    const u32 threads = by_warps ? WARP_SIZE : THREADS, index = by_warps ? rl_uniform_warp() : 0,
-              teams = by_warps ? WARPS : 1;
-    const rl_team team = { threads,
-                           by_warps ? rl_lane() : rl_thread(),
-                           &shared->list[index * WARP_SIZE * RL_PICKED_FROM],
-                           &shared->bests[index * WARP_SIZE],
-                           &shared->limits[index],
-                           &shared->picked[index * WARP_SIZE / 2],
-                           &shared->lengths[index] };
+    const rl_team team = { by_warps ? WARP_SIZE : THREADS, by_warps ? rl_lane() : rl_thread(),
+                           by_warps ? rl_uniform_warp() : 0 };
     rl_report_top(p, n);
     NO_UNROLL
-    for (u64 row = (u64)index * rl_blocks() + rl_block(); row < rows;
-         row += (u64)rl_blocks() * teams) {
+    for (u64 row = (u64)team.index * rl_blocks() + rl_block(); row < rows;
+         row += (u64)rl_blocks() * (by_warps ? WARPS : 1)) {
         const rl_extent items = rl_extent_of(p, row, rows, n);
         if (items.size > 0 && p->head.k > 0)
             rl_pick_row(p, &team, &shape, row, items, n);

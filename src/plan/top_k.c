@@ -46,10 +46,10 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     const bool fits = !sorts(shape, variant) || rill_segment_sort_planner.fit(shape, variant);
     if (most_picked(shape, variant->threads) == 0)
         return fits;
-    const uint64_t entries = threads * (RL_PICKED_FROM + 1) + warps;
-    variant->pick_shared_bytes = (uint32_t)rill_round_up(
-        entries * rill_round_up(entry.size, entry.alignment) + threads * 10 + warps * 4,
-        entry.alignment);
+    const uint64_t entries = (threads + warps) * rill_round_up(entry.size, entry.alignment);
+    const uint64_t candidates = threads * RL_PICKED_FROM * (comparand.size + 2 * sizeof(uint16_t));
+    variant->pick_shared_bytes =
+        (uint32_t)rill_round_up(entries + candidates + threads * 10 + warps * 4, entry.alignment);
     variant->vector = (uint32_t)rill_min(rill_widest_vector(shape, RL_KEYS), 4);
     variant->registers = comparand.size > 4      ? (uint32_t)rill_max(variant->registers, 128)
                          : sorts(shape, variant) ? variant->registers

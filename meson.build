@@ -192,6 +192,7 @@ rill_libraries = both_libraries(
   'src/primitives/top_k.c',
   'src/primitives/transform.c',
   'src/run/bind.c',
+  'src/run/holding.c',
   'src/run/launch.c',
   'src/run/op.c',
   'src/run/overflow.c',

@@ -92,6 +92,13 @@ rill_block *rill_block_share(rill_block *block)
     return block;
 }
 
+void rill_block_follow(rill_block *block, const rill_stream_state *stream)
+{
+    pthread_mutex_lock(&lists_lock);
+    block->owner = *stream;
+    pthread_mutex_unlock(&lists_lock);
+}
+
 static void move_to(struct block_list *list, rill_block *block)
 {
     LIST_REMOVE(block, link);

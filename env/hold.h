@@ -20,6 +20,9 @@ size_t rill_block_size(const rill_block *block);
 
 rill_block *rill_block_share(rill_block *block);
 
+// Has a block of graphs go back in the order of a stream, on which work that uses it may be queued.
+void rill_block_follow(rill_block *block, const rill_stream_state *stream);
+
 // The last drop queues the block for rill_release_queued(). Calls no CUDA. NULL is ignored.
 void rill_block_drop(rill_block *block);
 

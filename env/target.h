@@ -125,6 +125,9 @@ void rill_return_memory(const rill_context *context, rill_stream stream, void *b
 extern const rill_compiler rill_nvrtc, rill_host_compiler;
 extern const rill_runtime rill_cuda_runtime, rill_cpu_runtime;
 
+// Whether the handle stands for another stream on each thread.
+bool rill_is_per_thread(rill_stream stream);
+
 // Of the current device.
 rill_status rill_cuda_facts(rill_facts *out, rill_error *err);
 

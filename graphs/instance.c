@@ -110,8 +110,13 @@ void rill_instance_destroy(rill_instance *self)
     for (size_t k = 0; k < self->callbacks.count; k++)
         self->graphs->destroy(self->callbacks.items[k]);
     self->context.runtime->leave(scope);
+    rill_release_holding(self->held);
     rill_block_drop(self->memory);
-    rill_release_queued(&self->context, &for_graphs);
+    rill_stream_state stream;
+    const bool knows_stream =
+        self->follows_stream &&
+        self->context.runtime->inspect(self->context.env.stream, &stream, NULL) == RILL_OK;
+    rill_release_queued(&self->context, knows_stream ? &stream : &for_graphs);
     rill_free_nodes(&self->nodes);
     free(self->callbacks.items);
     free(self->table);

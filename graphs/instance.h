@@ -3,6 +3,7 @@
 #define RILL_GRAPHS_INSTANCE_H
 
 #include "graphs/helper.h"
+#include "src/run/holding.h"
 
 // The nodes that a pipeline has become in one graph.
 typedef struct {
@@ -20,6 +21,8 @@ struct rill_instance {
     RILL_LIST(void *) callbacks; // The graph that each has captured.
     void *graph, *executable;    // For its owner to fill and instantiate.
     rill_nodes nodes;
+    rill_holding *held;  // For `graph`, unless that holds it itself.
+    bool follows_stream; // `executable` has been launched, and `memory` knows it.
 };
 
 // The memory has `extra_bytes` more, from the pipeline's `memory_bytes` on.
@@ -57,8 +60,8 @@ typedef struct {
 
 // Adds the pipeline's nodes to a graph, which then keeps the memory and the code alive. Release
 // `out` even after a failure.
-rill_status rill_lower(rill_pipeline *pipeline, const rill_instance *instance,
-                       const rill_destination *to, rill_nodes *out, rill_error *err);
+rill_status rill_lower(rill_pipeline *pipeline, rill_instance *instance, const rill_destination *to,
+                       rill_nodes *out, rill_error *err);
 void rill_free_nodes(const rill_nodes *nodes);
 
 static inline rill_dependencies rill_ends_of(const rill_nodes *nodes)

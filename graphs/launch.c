@@ -107,8 +107,12 @@ static rill_status launch(rill_pipeline *self, rill_error *err)
     if (status != RILL_OK)
         return status;
     const rill_graphs *graphs = self->instance->graphs;
-    if (!state.capturing)
+    if (!state.capturing) {
+        if (self->instance->held && !self->instance->follows_stream)
+            rill_block_follow(self->instance->memory, &state);
+        self->instance->follows_stream = true;
         return graphs->launch(self->instance->executable, stream, err);
+    }
 
     const rill_destination capture = { state.graph, .after = graphs->get_frontier(stream) };
     rill_nodes nodes;

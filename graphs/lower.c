@@ -1,36 +1,24 @@
 // Turns steps into graph nodes.
 #include "graphs/instance.h"
 
-// What a graph with a pipeline's nodes needs for as long as it lives.
-typedef struct {
-    rill_block *memory;
-    size_t count;
-    rill_program *programs[];
-} holding;
-
-static void release(void *tied)
+// The instance outlives the launches of its own graph, or leaves its memory to their stream. That
+// spares a user object, for which some drivers never give back all the host memory.
+static rill_status hold(const rill_pipeline *pipeline, rill_instance *instance, void *graph,
+                        rill_error *err)
 {
-    holding *held = tied;
-    rill_block_drop(held->memory);
-    for (size_t k = 0; k < held->count; k++)
-        rill_program_drop(held->programs[k]);
-    free(held);
-}
-
-static rill_status tie(const rill_pipeline *pipeline, const rill_instance *instance, void *graph,
-                       rill_error *err)
-{
-    const size_t most = pipeline->steps.count + pipeline->helpers.count;
-    holding *held = malloc(sizeof *held + most * sizeof(rill_program *));
+    rill_holding *held = rill_new_holding(pipeline->steps.count + pipeline->helpers.count);
     if (!held)
         return rill_no_host_memory(err);
-    held->memory = rill_block_share(instance->memory);
-    held->count = 0;
+    held->blocks[0] = rill_block_share(instance->memory);
+    rill_program **next = held->programs;
     for (size_t k = 0; k < pipeline->steps.count; k++)
-        held->programs[held->count++] = rill_program_share(pipeline->steps.items[k].program);
+        *next++ = rill_program_share(pipeline->steps.items[k].program);
     for (size_t k = 0; k < pipeline->helpers.count; k++)
-        held->programs[held->count++] = rill_program_share(pipeline->helpers.items[k].op->program);
-    return instance->graphs->tie(graph, release, held, err);
+        *next++ = rill_program_share(pipeline->helpers.items[k].op->program);
+    if (graph != instance->graph || rill_is_per_thread(pipeline->context.env.stream))
+        return instance->graphs->tie(graph, rill_release_holding, held, err);
+    instance->held = held;
+    return RILL_OK;
 }
 
 typedef struct {
@@ -114,7 +102,7 @@ typedef struct {
 
 typedef struct {
     rill_pipeline *pipeline;
-    const rill_instance *instance;
+    rill_instance *instance;
     const rill_destination *to;
     rill_nodes *nodes;
     char *table;  // With this graph's conditions.
@@ -222,7 +210,7 @@ static rill_status lower_steps(lowering *self, rill_error *err)
     self->nodes->ends_are_kernels = count > 0;
     rill_status status = self->to->timings ? stamp(self, count, 0, after, err) : RILL_OK;
     if (status == RILL_OK)
-        status = tie(self->pipeline, self->instance, self->to->graph, err);
+        status = hold(self->pipeline, self->instance, self->to->graph, err);
     for (uint32_t k = 0; k < count && status == RILL_OK; k++)
         status = lower_step(self, k, err);
     for (size_t k = 0; count == 0 && k < after.count && status == RILL_OK; k++)
@@ -231,8 +219,8 @@ static rill_status lower_steps(lowering *self, rill_error *err)
     return status;
 }
 
-rill_status rill_lower(rill_pipeline *pipeline, const rill_instance *instance,
-                       const rill_destination *to, rill_nodes *out, rill_error *err)
+rill_status rill_lower(rill_pipeline *pipeline, rill_instance *instance, const rill_destination *to,
+                       rill_nodes *out, rill_error *err)
 {
     const size_t count = pipeline->steps.count;
     *out = (rill_nodes){ .first = calloc(count + 1, sizeof *out->first) };

@@ -34,6 +34,11 @@ rill_status rill_cuda_inspect(rill_stream stream, rill_stream_state *out, rill_e
     return status;
 }
 
+bool rill_is_per_thread(rill_stream stream)
+{
+    return stream == cudaStreamPerThread;
+}
+
 size_t rill_cuda_frontier(rill_stream stream, const cudaGraphNode_t **nodes,
                           const cudaGraphEdgeData **edges)
 {

@@ -1,4 +1,5 @@
 // Launches a plan on a stream, or into its capture.
+#include "src/run/holding.h"
 #include "src/run/op.h"
 
 #include <inttypes.h>
@@ -8,44 +9,27 @@ enum {
     FLAG_BYTES = 256
 };
 
-// What a captured launch needs for as long as its graph lives.
-typedef struct {
-    rill_block *board, *scratch, *overflow;
-    rill_program *program;
-} holding;
-
 typedef struct {
     rill_op *op;
     rill_stream_state stream;
-    holding held;          // Shared with the graph if there is one, and dropped after the launch.
+    // Of a captured launch: shared with its graph, and dropped after the launch.
+    rill_block *board, *scratch, *overflow;
     void *ordered_scratch; // Taken and returned in the stream's order.
     bool follows_zeroing;
     const rill_plan *plan;
 } launch;
 
-static void drop(const holding *held)
-{
-    rill_block_drop(held->board);
-    rill_block_drop(held->scratch);
-    rill_block_drop(held->overflow);
-    rill_program_drop(held->program);
-}
-
-static void release(void *tied)
-{
-    drop(tied);
-    free(tied);
-}
-
 static rill_status tie_to_graph(const launch *self, rill_error *err)
 {
-    holding *tied = malloc(sizeof *tied);
-    if (!tied)
+    rill_holding *held = rill_new_holding(1);
+    if (!held)
         return rill_no_host_memory(err);
-    *tied =
-        (holding){ rill_block_share(self->held.board), rill_block_share(self->held.scratch),
-                   rill_block_share(self->held.overflow), rill_program_share(self->op->program) };
-    return self->op->context.runtime->graphs->tie(self->stream.graph, release, tied, err);
+    held->blocks[0] = rill_block_share(self->board);
+    held->blocks[1] = rill_block_share(self->scratch);
+    held->blocks[2] = rill_block_share(self->overflow);
+    held->programs[0] = rill_program_share(self->op->program);
+    return self->op->context.runtime->graphs->tie(self->stream.graph, rill_release_holding, held,
+                                                  err);
 }
 
 static rill_status take_zeroed(launch *self, uint64_t size, rill_block **block, rill_error *err)
@@ -74,7 +58,7 @@ static rill_status take_state(launch *self, rill_error *err)
                               head->rejected_capacity < head->count;
     const bool needs_flag = may_overflow && !head->overflow;
     uint64_t board_bytes = self->plan->board_words * sizeof(uint64_t);
-    rill_block **board = &self->held.board, **flag = &self->op->captured_overflow;
+    rill_block **board = &self->board, **flag = &self->op->captured_overflow;
     rill_status status = RILL_OK;
     if (!self->stream.capturing && (board_bytes > 0 || needs_flag)) {
         rill_lane *lane = NULL;
@@ -95,7 +79,7 @@ static rill_status take_state(launch *self, rill_error *err)
     if (status == RILL_OK && needs_flag) {
         status = take_zeroed(self, FLAG_BYTES, flag, err);
         head->overflow = rill_block_data(*flag);
-        self->held.overflow = self->stream.capturing ? rill_block_share(*flag) : NULL;
+        self->overflow = self->stream.capturing ? rill_block_share(*flag) : NULL;
     }
     return status;
 }
@@ -109,10 +93,10 @@ static rill_status take_scratch(launch *self, const rill_args *args, rill_error 
     if (size == 0)
         return RILL_OK;
     if (!scratch && self->stream.capturing && !context->env.memory->capture_aware) {
-        self->held.scratch = rill_reuse_scratch(context, &self->stream, size);
-        if (!self->held.scratch)
-            status = rill_block_take(context, &self->stream, size, 0, &self->held.scratch, err);
-        scratch = rill_block_data(self->held.scratch);
+        self->scratch = rill_reuse_scratch(context, &self->stream, size);
+        if (!self->scratch)
+            status = rill_block_take(context, &self->stream, size, 0, &self->scratch, err);
+        scratch = rill_block_data(self->scratch);
     } else if (!scratch) {
         status = rill_take_memory(context, context->env.stream, size, &scratch, err);
         self->ordered_scratch = scratch;
@@ -170,13 +154,14 @@ static rill_status run(launch *self, const rill_args *args, rill_error *err)
     if (status == RILL_OK)
         status = rill_visit_calls(self->plan->launches, queue_call, self, err);
 
-    if (status == RILL_OK && self->held.scratch)
-        rill_offer_scratch(context, self->held.scratch);
+    if (status == RILL_OK && self->scratch)
+        rill_offer_scratch(context, self->scratch);
     if (self->ordered_scratch)
         rill_return_memory(context, context->env.stream, self->ordered_scratch,
                            self->plan->scratch_bytes);
-    if (self->stream.capturing)
-        drop(&self->held);
+    rill_block_drop(self->board);
+    rill_block_drop(self->scratch);
+    rill_block_drop(self->overflow);
     rill_release_queued(context, &self->stream);
     return status;
 }

@@ -153,22 +153,25 @@ GPU_TEST(axis_reduce, launches_within_the_limits_of_a_heavy_kernel)
                    &(rill_axes){ 3, reduced, { 16, 16, 17 }, .strides = STRIDES(22 * 23, 23, 1) });
 }
 
-STRUCT_TYPE(factors, { f32 left, right, offset; });
+STRUCT_TYPE(factors, {
+    i16 left, right;
+    i32 offset;
+});
 
 static void weigh(void *out, const void *x, u64 i)
 {
     const factors *f = x;
-    *(f32 *)out = f->left * f->right + f->offset + (f32)((i64)i % 5);
+    *(f32 *)out = (f32)(f->left * f->right + f->offset + (i64)i % 5) / 3;
 }
 
 TARGET_TEST(axis_reduce, maps_several_inputs_with_strides_of_their_own)
 {
-    const rill_column inputs[] = { { "left", RILL_F32, { 0 } },
-                                   { "right", RILL_F32, { .stored = RILL_F16 } },
-                                   { "offset", RILL_F32, { .kind = RILL_COUNTING } } };
+    const rill_column inputs[] = { { "left", RILL_I16, { 0 } },
+                                   { "right", RILL_I16, { .stored = RILL_I8 } },
+                                   { "offset", RILL_I32, { .kind = RILL_COUNTING } } };
     job j = form_job(AXIS_SUMS);
     j.views.values =
-        (rill_view){ RILL_ZIP, &factors_type, "x.left * x.right + x.offset + (f32)((i64)i % 5)",
+        (rill_view){ RILL_ZIP, &factors_type, "(f32)(x.left * x.right + x.offset + (i64)i % 5) / 3",
                      .columns = inputs, .column_count = COUNT_OF(inputs) };
     j.serial.map = weigh;
     check_shapes(build_tuned_on_gpu(j), on_gpu() ? 300007 : 3001, 6);

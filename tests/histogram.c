@@ -153,7 +153,7 @@ CPU_TEST(histogram, float_weights_are_refused_with_a_way_out)
     cr_expect(level == RILL_NOT_GUARANTEED);
     rill_op *op = NULL;
     expect_refusal(job_create(&j, test_env(), &op, last_error()), RILL_UNSUPPORTED_DETERMINISM,
-                   "sort");
+                   "Sort");
     expect_refusal(job_create(&j, test_env(), &op, last_error()), RILL_UNSUPPORTED_DETERMINISM,
                    "reduce-by-key");
 }

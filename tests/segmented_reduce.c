@@ -68,7 +68,7 @@ TARGET_TEST(segmented_reduce, known_answers)
     p = (problem){ .values = NUMBERS(f32, 3, 1, 3, -0.0F, 0, -NAN, NAN) };
     set_segments(&arg_max->job, &p, NUMBERS(i64, 1, 0, 5, 3, 2), NUMBERS(i64, 3, 3, 3, 5, 7));
     check_known(arg_max, p,
-                (answer){ .values = NUMBERS(f32, 3, 3, -INFINITY, 0, NAN),
+                (answer){ .values = converted(NUMBERS(f64, 3, 3, -INFINITY, 0, NAN), RILL_F32),
                           .indices = NUMBERS(i64, 1, 0, -1, 1, 3) });
 }
 

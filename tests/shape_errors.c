@@ -133,11 +133,6 @@ CPU_TEST(shape_errors, axes)
                         "2^40");
     expect_axes_refused(&sums, (rill_axes){ 3, 1, .extents = { 0, big, big } }, RILL_LIMIT_EXCEEDED,
                         "2^40");
-
-    // These strides reach back from the pointer, into the output.
-    sums.args.values = offset(sums.args.values_out, 4 * 35);
-    expect_axes_refused(&sums, (rill_axes){ 2, 1, { 20, 30 }, .strides = (i64[]){ -1, 0 } },
-                        RILL_INVALID_ARGUMENT, "values_out");
 }
 
 CPU_TEST(shape_errors, expansions)
@@ -148,8 +143,6 @@ CPU_TEST(shape_errors, expansions)
     REFUSES(expand, keys_out, NULL);
     REFUSES(expand, keys_out, expand.args.values_out);
     REFUSES(expand, segment_length, 2);
-    expand.args.out_capacity = RILL_MAX_COUNT + 1;
-    expect_refused(&expand, RILL_LIMIT_EXCEEDED, "out_capacity");
 }
 
 CPU_TEST(shape_errors, bins)

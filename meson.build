@@ -78,6 +78,7 @@ embedded = custom_target(
     'kernels/segment_reduce.h',
     'kernels/segment_spans.h',
     'kernels/segment_tasks.h',
+    'kernels/segment_teams.h',
     'kernels/segments.h',
     'kernels/sort_buffers.h',
     'kernels/sort_counting.h',

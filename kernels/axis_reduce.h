@@ -113,15 +113,20 @@ KERNEL(rl_finish)
 {
     const rl_params *p = PARAMS;
 
-    rl_begin(p);
+    if (RL_TAIL_IN_SCRATCH)
+        rl_await_turn(p);
     const u32 fan = THREADS * RL_JOINED_BY_LANE, bits = p->head.step * rl_highest_bit(fan);
     const u64 count = ((GEOMETRY->tasks - 1) >> bits) + 1, groups = rl_divide_up(count, fan);
     const u32 wanted = 1U << rl_width_of((min(count, (u64)fan) - 1) / RL_JOINED_BY_LANE);
-    const u32 team = wanted > WARP_SIZE ? THREADS : wanted, rank = rl_thread() % team;
+    const u32 team = wanted > WARP_SIZE ? THREADS : wanted, rank = rl_thread() & (team - 1);
+    const u32 team_bits = rl_highest_bit(team);
+    rl_insist_on((u32)(GEOMETRY->outputs | rl_stride(p, 0, INPUTS)) | team);
+    rl_begin(p);
     NO_UNROLL
-    for (u64 taken = (u64)rl_block() * (THREADS / team); taken < GEOMETRY->outputs * groups;
-         taken += (u64)rl_blocks() * (THREADS / team)) {
-        const u64 index = taken + rl_thread() / team, output = groups > 1 ? index / groups : index;
+    for (u64 taken = (u64)rl_block() * (THREADS >> team_bits); taken < GEOMETRY->outputs * groups;
+         taken += (u64)rl_blocks() * (THREADS >> team_bits)) {
+        const u64 index = taken + (rl_thread() >> team_bits),
+                  output = groups > 1 ? index / groups : index;
         const u64 first = (index - output * groups) * fan + (u64)rank * RL_JOINED_BY_LANE;
         const u32 left = output < GEOMETRY->outputs
                              ? rl_live(first, (team - rank) * RL_JOINED_BY_LANE, count)
@@ -130,7 +135,10 @@ KERNEL(rl_finish)
         rl_partial nodes[RL_JOINED_BY_LANE];
         UNROLL
         for (u32 k = 0; k < RL_JOINED_BY_LANE; k++)
-            nodes[k] = k < left ? PARTIALS[place + ((u64)k << bits)] : rl_padding_partial();
+            nodes[k] = PARTIALS[left > 0 ? place + ((u64)min(k, left - 1) << bits) : 0];
+        UNROLL
+        for (u32 k = 0; k < RL_JOINED_BY_LANE; k++)
+            nodes[k] = k < left ? nodes[k] : rl_padding_partial();
         rl_partial x = rl_join_array(p, nodes, RL_JOINED_BY_LANE, 1, left);
         const u32 threads = (left + RL_JOINED_BY_LANE - 1) / RL_JOINED_BY_LANE;
         x = rl_join_groups(p, x, min(team, WARP_SIZE), rank, threads);

@@ -103,7 +103,7 @@ DEVICE rl_partial rl_reduce_piece(const rl_params *p, rl_position base, u64 star
     for (u32 input = 0; input < INPUTS; input++)
         base.at[input] += (live > 0 ? first : start) * rl_stride(p, GEOMETRY->kept, input);
     if (READS_VECTORS && by_teams && rl_stride(p, GEOMETRY->kept, 0) == 1 &&
-        rl_vectors_are_aligned(p) && !rl_ballot((base.at[0] | GEOMETRY->length) % VECTOR != 0))
+        rl_vectors_are_aligned(p) && !rl_ballot((base.at[0] | live) % VECTOR != 0))
         return rl_read_vectors(p, base.at[0], first, live);
     return rl_read_piece(p, &base, false, first, live, by_teams);
 }

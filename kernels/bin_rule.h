@@ -3,13 +3,17 @@
 #define RANGE(p) (&RL_BOUND(p, f64, 0))
 #define BIN_COUNT ((u32)p->head.other_count)
 
+// Bytes are first counted by value, each lane in its own bank, and only those counts are binned.
+#define BY_VALUE (sizeof(rl_key) == 1 && !HAS_VALUES)
+
 #if HAS_OTHER_KEYS
 typedef struct {
     rl_key edges[RL_BIN_TABLE_BYTES / sizeof(rl_key)]; // If all fit.
 } rl_bin_table;
 typedef u32 rl_bin_rule; // The first step of a search.
 
-#define EDGES_FIT (BIN_COUNT < RL_BIN_TABLE_BYTES / sizeof(rl_key))
+// Bytes have their own use for the room, and need few searches.
+#define EDGES_FIT (!BY_VALUE && BIN_COUNT < RL_BIN_TABLE_BYTES / sizeof(rl_key))
 
 DEVICE void rl_make_rule(const rl_params *p, rl_bin_rule *rule)
 {

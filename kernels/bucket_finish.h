@@ -4,7 +4,7 @@
 DEVICE rl_pass rl_pass_of(const rl_params *p, const rl_task *task, u64 n)
 {
     rl_pass pass = rl_pass_between(p, n, task->from, task->passes_left, task->passes_left == 0);
-    if (SORTS_SEGMENTS && task->from == 0)
+    if (SEGMENTED && task->from == 0)
         rl_use_inputs(p, &pass);
     return pass;
 }

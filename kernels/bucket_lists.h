@@ -137,7 +137,7 @@ DEVICE bool rl_add_segment(const rl_params *p, u32 level, u64 first, u64 size, u
 
 DEVICE u32 rl_segment_of(const rl_params *p, u32 chunk)
 {
-    return SORTS_SEGMENTS || (STREAMS && p->head.step > 0) ? CHUNKS[chunk].segment : 0;
+    return SEGMENTED || (STREAMS && p->head.step > 0) ? CHUNKS[chunk].segment : 0;
 }
 
 // Blocks start with the piece of their own index, and then take what is left. All threads call,

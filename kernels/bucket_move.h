@@ -66,15 +66,50 @@ DEVICE void rl_rank_items(rl_bucket_shared *shared, u32 live, bool keeps_order, 
     UNROLL
     for (u32 k = 0; k < SPAN && live < SPAN_TILE; k++)
         items[k] = k < rl_striped_live(live) ? items[k] : BUCKETS - 1;
-    rl_rank_digits(shared->move.ranked, BUCKET_BITS, SPAN, items);
+    rl_rank_digits(shared->move.ranked, BUCKET_BITS, SPAN, ~0U, items);
     const u32 *starts = &shared->counts[2 * rl_thread() % BUCKETS];
     rl_order_digits(shared->move.ranked, BUCKET_BITS, starts[0] + (starts[1] << 16), items);
     rl_block_sync();
 }
 
-#define RL_LISTED_IS_ITEM(at)                                                                      \
-    (shared->move.entries[at] < NO_ITEM &&                                                         \
-     (!PICKS_TOP || (i64)RL_LISTED_OFFSET(at) < (i64)NOWHERE / 2))
+DEVICE void rl_list_items(rl_bucket_shared *shared, u32 live, bool keeps_order, u32 items[SPAN])
+{
+    rl_rank_items(shared, live, keeps_order, items);
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++)
+        shared->move.entries[items[k] >> 16] =
+            ((items[k] << 16) ^ rl_striped(0, SPAN)) + k * WARP_SIZE;
+}
+
+// Once the list is laid out, which moves each place a little.
+DEVICE bool rl_is_dropped(const rl_bucket_shared *shared, u32 bucket)
+{
+    return (i32)(shared->places[bucket] >> 32) >= (i32)(NOWHERE >> 33);
+}
+
+// Lists the items of a top-k that drops the last buckets, and so most rows of items. All threads
+// call.
+DEVICE void rl_list_wanted(rl_bucket_shared *shared, u32 live, u32 items[SPAN])
+{
+    u32 wanted = 0;
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++) {
+        const bool is_wanted = k < rl_striped_live(live) && !rl_is_dropped(shared, items[k]);
+        items[k] = is_wanted ? items[k] : BUCKETS - 1;
+        wanted |= rl_ballot(is_wanted) ? 1U << k % 32 : 0;
+    }
+    rl_rank_digits(shared->move.ranked, BUCKET_BITS, SPAN, wanted, items);
+    const u32 *starts = &shared->counts[2 * rl_thread() % BUCKETS];
+    rl_order_digits(shared->move.ranked, BUCKET_BITS, starts[0] + (starts[1] << 16), items);
+    rl_block_sync();
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++)
+        if ((u16)items[k] != BUCKETS - 1)
+            shared->move.entries[items[k] >> 16] =
+                ((items[k] << 16) ^ rl_striped(0, SPAN)) + k * WARP_SIZE;
+}
+
+#define RL_LISTED_IS_ITEM(at) (shared->move.entries[at] < NO_ITEM)
 #define RL_LISTED_KEY(at) (shared->move.entries[at] & 0xffff)
 #define RL_LISTED_VALUE RL_LISTED_KEY
 #define RL_LISTED_OFFSET(at) shared->places[shared->move.entries[at] >> 16]
@@ -84,7 +119,8 @@ DEVICE void rl_move_tile(const rl_params *p, rl_bucket_shared *shared, const rl_
                          const rl_source *source, const rl_rule *rule, u32 count, u64 place)
 {
     rl_finish_copies();
-    if (PICKS_TOP && !rl_block_any(count > 0 && place < NOWHERE))
+    count = PICKS_TOP && place >= NOWHERE ? 0 : count;
+    if (PICKS_TOP && !rl_block_any(count > 0))
         return;
     const rl_stretch_in_list stretch = rl_lay_out_list(shared, count, place);
     rl_key keys[SPAN];
@@ -93,11 +129,10 @@ DEVICE void rl_move_tile(const rl_params *p, rl_bucket_shared *shared, const rl_
     // Atomics rank faster than ballots, unless a warp's items often share a bucket.
     const bool keeps_order = rl_shows_order(p, keys) || count > SPAN_TILE / 8;
     rl_classify(p, shared, rule, keys, items);
-    rl_rank_items(shared, source->live, keeps_order, items);
-    UNROLL
-    for (u32 k = 0; k < SPAN; k++)
-        shared->move.entries[items[k] >> 16] =
-            ((items[k] << 16) ^ rl_striped(0, SPAN)) + k * WARP_SIZE;
+    if (PICKS_TOP && rl_is_dropped(shared, BUCKETS - 1))
+        rl_list_wanted(shared, source->live, items);
+    else
+        rl_list_items(shared, source->live, keeps_order, items);
     rl_mark_gaps(shared, stretch);
     rl_block_sync();
     const u32 length = shared->length;
@@ -156,7 +191,7 @@ KERNEL(rl_move)
         const u64 start = rl_bucket_start(p, shared, 0, whole_groups);
         rl_load_table(p, shared, 0, &rule);
         rl_move_tile(p, shared, &pass, &source, &rule, count,
-                     bucket < BUCKETS ? start + before : 0);
+                     bucket < BUCKETS ? rl_place_in_bucket(p, 0, 0, start, before) : 0);
         rl_block_sync();
     }
     if (tiles > 0 && rl_block() == rl_blocks() - 1)

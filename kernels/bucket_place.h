@@ -70,7 +70,7 @@ DEVICE u64 rl_end_of_wanted(const rl_params *p, const u64 starts[BUCKETS + 1], u
 {
     u32 low = 1, high = BUCKETS;
     RL_SEARCH(u32, low, high, 1, k, starts[k] < wanted)
-    return TABLES[owner].is_equal[low - 1] ? min(starts[low], wanted) : starts[low];
+    return wanted == 0 || TABLES[owner].is_equal[low - 1] ? min(starts[low], wanted) : starts[low];
 }
 
 // Buckets join into the largest aligned sets that fit a tile, but many equal keys are not sorted
@@ -117,6 +117,15 @@ DEVICE void rl_dispatch_buckets(const rl_params *p, rl_bucket_shared *shared, u3
 
 #define NOWHERE (1UL << 62) // The place of items that a top-k drops.
 
+// For the thread of a bucket that has the `start` in the segment at `first`, and items `before`.
+DEVICE u64 rl_place_in_bucket(const rl_params *p, u32 owner, u64 first, u64 start, u64 before)
+{
+    const bool is_dropped =
+        PICKS_TOP &&
+        start + (TABLES[owner].is_equal[rl_thread()] ? before : 0) >= rl_wanted_from(p, first);
+    return is_dropped ? NOWHERE : first + start + before;
+}
+
 #if STREAMS
 KERNEL(rl_place)
 {
@@ -133,12 +142,9 @@ KERNEL(rl_place)
         const u64 before = bucket < BUCKETS ? rl_count_over(p, first, chunk) : 0;
         const u64 start =
             rl_bucket_start(p, shared, first, first + (u32)rl_pieces(segment->size, chunk_items));
-        if (bucket < BUCKETS) {
-            const bool is_dropped =
-                PICKS_TOP && start + (TABLES[owner].is_equal[bucket] ? before : 0) >=
-                                 rl_wanted_from(p, segment->first);
-            CHUNKS[chunk].places[bucket] = is_dropped ? NOWHERE : segment->first + start + before;
-        }
+        if (bucket < BUCKETS)
+            CHUNKS[chunk].places[bucket] =
+                rl_place_in_bucket(p, owner, segment->first, start, before);
         if (chunk == first)
             rl_dispatch_buckets(p, shared, owner, start);
     }

@@ -207,9 +207,11 @@ KERNEL(rl_main)
 {
     const rl_params *p = PARAMS;
     const u64 n = rl_begin(p);
-    const bool is_first = !SORTS_SEGMENTS && (!STREAMS || p->head.step == 0);
+    const bool is_first = !SEGMENTED && (!STREAMS || p->head.step == 0);
     if (is_first && rl_block() > 0)
         return;
+    if (is_first)
+        rl_report_top(p, n);
     const rl_pass pass = rl_level_buffers(p, n);
     const rl_level level = is_first ? rl_start_sort(p, n) : *LEVEL;
     const u32 sums = (level.chunks + RL_GROUP_CHUNKS - 1) / RL_GROUP_CHUNKS * BUCKETS;

@@ -44,8 +44,8 @@ DEVICE u32 rl_peers(u32 digit, u32 bits, u32 one)
 }
 
 // Puts above each 16-bit digit how many of the warp's earlier items share it. Give dead items
-// the last digit, and they come last. All threads call.
-DEVICE void rl_rank_digits(u16 *counts, u32 bits, u32 rows, u32 digits[SPAN])
+// the last digit, and they come last. Only the rows with a bit in `wanted` count. All threads call.
+DEVICE void rl_rank_digits(u16 *counts, u32 bits, u32 rows, u32 wanted, u32 digits[SPAN])
 {
     u16 *own = &counts[rl_warp() << bits];
     const rl_chunk zeros = { { 0 } };
@@ -58,6 +58,8 @@ DEVICE void rl_rank_digits(u16 *counts, u32 bits, u32 rows, u32 digits[SPAN])
     const u32 one = rl_ballot(rl_lane() == 0);
     UNROLL
     for (u32 k = 0; k < SPAN && k < rows; k++) {
+        if (!(wanted >> k % 32 & 1))
+            continue;
         const u32 peers = rl_peers(digits[k], bits, one);
         rl_warp_sync();
         const u32 rank = own[digits[k]] + rl_popcount(peers & ((1U << rl_lane()) - 1));

@@ -2,7 +2,10 @@
 // and warps carry the marks forward.
 
 #define EXPANDED_TILE (THREADS * RL_EXPANDED)
-#define WARP_OUTPUTS (WARP_SIZE * RL_EXPANDED)
+#define MOST_WARP_OUTPUTS (WARP_SIZE * RL_EXPANDED)
+// Few outputs have shorter tiles.
+#define WARP_BITS (p->head.warp_output_bits)
+#define WARP_OUTPUTS (1U << WARP_BITS)
 
 typedef struct {
     u64 bounds[2];     // The first and the last of the tile's segments.
@@ -36,7 +39,9 @@ DEVICE bool rl_mark_segments(const rl_params *p, rl_expand_shared *shared, rl_se
 {
     NO_UNROLL
     for (u32 side = rl_uniform_warp(); side < 2; side += WARPS) {
-        u64 low = 0, high = segments.count - 1;
+        // It is quicker to look at a few segments than to search them.
+        u64 high = segments.count - 1, low = high < 4 * THREADS ? high * side : 0;
+        high = high < 4 * THREADS ? low : high;
         RL_SEARCH(u64, low, high, WARP_SIZE, s,
                   rl_begin_of(p, segments, s + 1) <= first + side * (live - 1))
         if (rl_lane() == 0)
@@ -60,8 +65,7 @@ DEVICE bool rl_mark_segments(const rl_params *p, rl_expand_shared *shared, rl_se
         if (from < to)
             shared->marks[from] = k;
         NO_UNROLL
-        for (u32 warp = (from + WARP_OUTPUTS - 1) / WARP_OUTPUTS; warp * WARP_OUTPUTS < to;
-             warp++) {
+        for (u32 warp = (from + WARP_OUTPUTS - 1) >> WARP_BITS; warp * WARP_OUTPUTS < to; warp++) {
             shared->begins[warp] = begin;
             shared->first_segments[warp] = lowest + k;
         }
@@ -86,12 +90,12 @@ DEVICE void rl_put_marked(const rl_params *p, const rl_expand_shared *shared, u6
         const u32 at = rl_warp() * WARP_OUTPUTS + row + rl_lane(), mark = shared->marks[at];
         const u32 heads = rl_ballot(mark != 0) & rl_bit_range(0, rl_lane() + 1);
         const u32 nearest =
-            rl_shuffle(mark * WARP_OUTPUTS + row + rl_lane(), rl_highest_bit(heads | 1));
+            rl_shuffle(mark * MOST_WARP_OUTPUTS + row + rl_lane(), rl_highest_bit(heads | 1));
         const u32 own = heads ? nearest : carried;
         carried = rl_shuffle(own, WARP_SIZE - 1);
         if (at < live)
-            rl_put_output(p, first + at, own ? lowest + own / WARP_OUTPUTS : segment,
-                          own ? first + rl_warp() * WARP_OUTPUTS + own % WARP_OUTPUTS : begin);
+            rl_put_output(p, first + at, own ? lowest + own / MOST_WARP_OUTPUTS : segment,
+                          own ? first + rl_warp() * WARP_OUTPUTS + own % MOST_WARP_OUTPUTS : begin);
     }
 }
 
@@ -107,10 +111,10 @@ KERNEL(rl_finish)
         rl_report_count(p, p->head.count_out, total, p->head.out_capacity);
 
     const u64 outputs = min(total, p->head.out_capacity);
+    const u32 tile = WARPS * WARP_OUTPUTS;
     NO_UNROLL
-    for (u64 first = (u64)rl_block() * EXPANDED_TILE; first < outputs;
-         first += (u64)rl_blocks() * EXPANDED_TILE) {
-        const u32 live = rl_live(first, EXPANDED_TILE, outputs);
+    for (u64 first = (u64)rl_block() * tile; first < outputs; first += (u64)rl_blocks() * tile) {
+        const u32 live = rl_live(first, tile, outputs);
         const bool are_marked = rl_mark_segments(p, shared, segments, first, live);
         if (are_marked)
             rl_put_marked(p, shared, first, live);

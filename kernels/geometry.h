@@ -7,7 +7,7 @@ enum {
     RL_MAX_AXES = 33,     // With one for the kind that an array may lack.
     RL_MAX_TASK_BITS = 7, // A warp's task has at most 2^this steps.
     RL_TABLED_PIECES = 8, // Of one output in a step, where several axes are reduced.
-    RL_JOINED_BY_LANE = 8,
+    RL_JOINED_BY_LANE = 16,
 };
 
 typedef struct {

@@ -30,6 +30,7 @@ enum {
     RL_CURSOR_SHIFT = 41,    // Above this bit, the cursor counts tiles.
     RL_SCRATCH_ALIGNMENT = 256,
     RL_CURSOR_WORD = 16,        // Of the board.
+    RL_MARKED_AT_ONCE = 4,      // Segments of a scan, by a thread.
     RL_EXPANDED = 16,           // Outputs that a thread makes in a tile.
     RL_PICKED_FROM = 16,        // Candidates that a thread of a top-k holds.
     RL_BIN_TABLE_BYTES = 32768, // For a histogram's edges, or its counts of bytes.
@@ -80,8 +81,10 @@ typedef struct {
     uint64_t bit_mask;
     uint32_t prefetch_tiles;
     union {
-        uint32_t most_chunks; // Of a sort.
-        uint32_t workers;     // The threads that have a stack in scratch.
+        uint32_t most_chunks;      // Of a sort.
+        uint32_t warp_output_bits; // A warp makes 2^this outputs of an expand's tile.
+        uint32_t team_bits;        // Each of a few segments has 2^this warps.
+        uint32_t workers;          // The threads that have a stack in scratch.
     };
     uint16_t resident_blocks; // That the whole target runs at once.
     uint16_t step, steps;     // Which of a kernel's repeated launches this is.
@@ -92,7 +95,7 @@ typedef struct {
     bool any_order;     // Kept items may be placed by a cursor.
     bool has_later;     // Other launches take the long segments, or hold a histogram's totals.
     bool has_levels;    // Some of those divide segments into buckets.
-    bool clears_itself; // No launch has gone ahead to copy a sort's gaps.
+    bool clears_itself; // No launch goes ahead to clear scratch, or to copy a sort's gaps.
     uint64_t segment_length, k;
 } rl_header;
 

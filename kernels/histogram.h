@@ -9,8 +9,6 @@ typedef rl_total rl_cell;
 typedef u32 rl_cell;
 #endif
 
-// Bytes are first counted by value, each lane in its own bank, and only those counts are binned.
-#define BY_VALUE (sizeof(rl_key) == 1 && !HAS_VALUES)
 #define CELLS (CELL_BYTES / (u32)sizeof(rl_cell))
 #define SHARED_CELLS (CELLS / 2)
 
@@ -24,6 +22,7 @@ typedef struct {
         u32 by_value[BY_VALUE ? 256 * WARP_SIZE : 1];
     };
     rl_bin_rule rule;
+    u64 ticket;
 } rl_shared;
 _Static_assert(sizeof(rl_shared) <= SHARED_BYTES, "the planner reserves enough shared memory");
 
@@ -78,6 +77,19 @@ DEVICE void rl_count(const rl_params *p, const rl_counter *counter, bool shares_
                       HAS_VALUES ? (rl_cell)weight : 1);
 }
 
+// Runs of one byte are common, and take one addition for a whole vector.
+DEVICE bool rl_count_run(const rl_counter *counter, const rl_key keys[VECTOR])
+{
+    u32 words[max(VECTOR / 4, 1U)] = { 0 }, differences = 0;
+    memcpy(words, keys, min(sizeof words, sizeof *keys * VECTOR));
+    UNROLL
+    for (u32 k = 0; k < VECTOR / 4; k++)
+        differences |= words[k] ^ (u8)words[0] * 0x01010101U;
+    if (differences == 0)
+        atomic_add_u32(&counter->shared->by_value[(u8)words[0] * WARP_SIZE + rl_lane()], VECTOR);
+    return differences == 0;
+}
+
 // A tile has ITEMS vectors for each thread. This one starts at the item `first`, and has `live`.
 DEVICE void rl_count_tile(const rl_params *p, const rl_counter *counter, bool shares_cells,
                           u64 first, u32 live, u64 n)
@@ -94,6 +106,8 @@ DEVICE void rl_count_tile(const rl_params *p, const rl_counter *counter, bool sh
     }
     UNROLL
     for (u32 k = 0; k < ITEMS && k * THREADS + rl_thread() < live; k++) {
+        if (BY_VALUE && VECTOR > 4 && rl_count_run(counter, keys[k]))
+            continue;
         UNROLL
         for (u32 v = 0; v < VECTOR; v++)
             rl_count(p, counter, shares_cells, keys[k][v], weights[k][v]);
@@ -105,12 +119,15 @@ DEVICE void rl_count_share(const rl_params *p, const rl_counter *counter, u64 n)
 {
     const u64 start = rl_before_vectors(p) < VECTOR ? min((u64)rl_before_vectors(p), n) : n;
     const u64 vectors = (n - start) / VECTOR;
+    // Small inputs are spread over all blocks.
+    const u32 tile =
+        min((rl_rough_share(vectors, rl_blocks(), TILE) + WARP_SIZE) / WARP_SIZE * WARP_SIZE, TILE);
     NO_UNROLL
-    for (u64 done = (u64)rl_block() * TILE; done < vectors; done += (u64)rl_blocks() * TILE) {
+    for (u64 done = (u64)rl_block() * tile; done < vectors; done += (u64)rl_blocks() * tile) {
         if (!BY_VALUE && counter->shares_cells)
-            rl_count_tile(p, counter, true, start + done * VECTOR, rl_live(done, TILE, vectors), n);
+            rl_count_tile(p, counter, true, start + done * VECTOR, rl_live(done, tile, vectors), n);
         else
-            rl_count_tile(p, counter, false, start + done * VECTOR, rl_live(done, TILE, vectors),
+            rl_count_tile(p, counter, false, start + done * VECTOR, rl_live(done, tile, vectors),
                           n);
     }
     NO_UNROLL
@@ -161,13 +178,38 @@ DEVICE void rl_hand_in(const rl_params *p, const rl_counter *counter)
     }
 }
 
+DEVICE void rl_clear_totals(const rl_params *p, u32 block, u32 blocks)
+{
+    for (u64 k = (u64)block * THREADS + rl_thread(); k < BIN_COUNT; k += (u64)blocks * THREADS)
+        rl_totals(p)[k] = 0;
+}
+
 KERNEL(rl_clear)
 {
-    const rl_params *p = PARAMS;
-    rl_begin(p);
-    for (u64 k = (u64)rl_block() * THREADS + rl_thread(); k < BIN_COUNT;
-         k += (u64)rl_blocks() * THREADS)
-        rl_totals(p)[k] = 0;
+    rl_begin(PARAMS);
+    rl_clear_totals(PARAMS, rl_block(), rl_blocks());
+}
+
+// Few totals are cleared by the block that started first, while the others count. All threads call.
+DEVICE void rl_clear_if_first(const rl_params *p, u64 ticket)
+{
+    if (rl_ticket_number(ticket) > 0)
+        return;
+    rl_clear_totals(p, 0, 1);
+    rl_block_sync();
+    if (rl_thread() == THREADS - 1) {
+        rl_fence();
+        rl_post(p, rl_tag(ticket), 0, 0);
+    }
+}
+
+// For one thread, before a barrier. Each launch posts the one word, so no stale one can match.
+DEVICE void rl_await_clearing(const rl_params *p, u64 ticket)
+{
+    u64 payload;
+    while (!rl_peek(p, rl_tag(ticket), 0, &payload))
+        rl_pause();
+    rl_fence();
 }
 
 KERNEL(rl_main)
@@ -185,6 +227,8 @@ KERNEL(rl_main)
     counter.shares_cells = BIN_COUNT >= CELLS;
     const u32 used = counter.shares_cells ? CELLS : (BIN_COUNT + 1) << counter.copy_bits;
     const rl_chunk zeros = { { 0 } };
+    if (rl_thread() == 0)
+        shared->ticket = rl_draw_ticket(p, rl_blocks());
     if (rl_thread() == THREADS - 1 && BIN_COUNT > 0)
         rl_make_rule(p, &shared->rule);
     for (u32 k = rl_thread(); k * sizeof zeros < used * sizeof(rl_cell); k += THREADS)
@@ -192,14 +236,21 @@ KERNEL(rl_main)
     for (u32 k = rl_thread(); BY_VALUE && k < 256 * WARP_SIZE; k += THREADS)
         shared->by_value[k] = 0;
 
-    const u64 n = rl_begin(p);
-    if (BIN_COUNT == 0)
-        return;
-    if (!BY_VALUE)
-        rl_fill_table(p, &shared->table);
     rl_block_sync();
     counter.rule = shared->rule;
+
+    const u64 n = rl_begin(p);
+    if (p->head.clears_itself)
+        rl_clear_if_first(p, shared->ticket);
+    if (BIN_COUNT == 0)
+        return;
+    if (HAS_OTHER_KEYS && !BY_VALUE) {
+        rl_fill_table(p, &shared->table);
+        rl_block_sync();
+    }
     rl_count_share(p, &counter, n);
+    if (p->head.clears_itself && rl_thread() == THREADS - 1)
+        rl_await_clearing(p, shared->ticket);
     rl_block_sync();
     if (BY_VALUE)
         rl_bin_values(p, &counter);

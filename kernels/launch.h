@@ -8,7 +8,7 @@
 
 #define WARPS (THREADS / WARP_SIZE)
 #define TILE (THREADS * ITEMS)
-#define SORTS_SEGMENTS (SEGMENTED || PICKS_TOP)
+
 #define MARKS (MARKS_HEADS || COMPACTS)
 #define RL_SCRATCH(p, type, array) ((type *)((p)->head.scratch + (p)->head.scratch_offsets[array]))
 
@@ -64,6 +64,15 @@ DEVICE u32 rl_aligned_start(u64 first)
 DEVICE bool rl_is_aligned(const void *pointer, u32 alignment)
 {
     return (u64)pointer % alignment == 0;
+}
+
+// Pulls items that will soon be read into the L2 cache, as far as they fill chunks. For one thread.
+DEVICE void rl_prefetch_range(const void *array, u32 size, u64 first, u32 count)
+{
+    if (array && count * size >= 32) {
+        const u8 *start = (const u8 *)array + first * size;
+        rl_prefetch(start + -(u64)start % 16, count * size / 16 * 16 - 16);
+    }
 }
 
 // Waits for earlier kernels. The parameters are read first, while cache misses cost nothing.

@@ -9,7 +9,7 @@ typedef struct ALIGNED(8) {
 
 typedef struct {
     rl_entry bests[THREADS], limits[WARPS];
-    rl_comparand candidates[CANDIDATES];
+    rl_comparand candidates[CANDIDATES] ALIGNED(16);
     u64 groups[2][THREADS / 2]; // Those picked on the level above, and on this one.
     u32 picked[THREADS / 2];    // By rank.
     u32 lengths[WARPS];
@@ -46,21 +46,32 @@ DEVICE bool rl_beats(const rl_params *p, rl_entry a, rl_entry b)
     return rl_comparand_is_ahead(p, a.x, b.x, a.number < b.number);
 }
 
+// Up to a warp's neighbouring members, 2^this many, share each of `count` things.
+DEVICE u32 rl_sharing_bits(const rl_team *team, u32 count)
+{
+    return rl_highest_bit(min(team->threads >> rl_width_of(count - 1), WARP_SIZE));
+}
+
+DEVICE u32 rl_sum_of_sharers(u32 x, u32 bits)
+{
+    NO_UNROLL
+    for (u32 distance = 1; distance < 1U << bits; distance *= 2)
+        x += rl_shuffle(x, rl_lane() ^ distance);
+    return x;
+}
+
 // Ranks the first `count` of the bests. Neighbouring members share one, and the first of them gets
 // its rank. The others get UINT32_MAX. All members call.
 DEVICE u32 rl_rank_entries(const rl_params *p, const rl_team *team, u32 count, rl_entry *own)
 {
-    const u32 bits = rl_highest_bit(min(team->threads >> rl_width_of(count - 1), WARP_SIZE)),
-              parts = 1U << bits;
+    const u32 bits = rl_sharing_bits(team, count), parts = 1U << bits;
     const u32 index = team->member >> bits, part = team->member & (parts - 1);
     *own = OWN_BESTS[min(index, count - 1)];
     u32 rank = 0;
     UNROLL_SOME
     for (u32 k = index < count ? part : count; k < count; k += parts)
         rank += rl_beats(p, OWN_BESTS[k], *own);
-    NO_UNROLL
-    for (u32 distance = 1; distance < parts; distance *= 2)
-        rank += rl_shuffle(rank, rl_lane() ^ distance);
+    rank = rl_sum_of_sharers(rank, bits);
     return index < count && part == 0 ? rank : UINT32_MAX;
 }
 
@@ -115,14 +126,15 @@ DEVICE void rl_pick_entries(const rl_params *p, const rl_team *team, u32 count, 
     NO_UNROLL
     for (u32 round = 0; count > groups; round++) {
         u16 *next = RL_OWN(lists[round % 2], WARP_SIZE * RL_PICKED_FROM);
-        const u32 left = rl_thin_out(p, team, list, count, groups, k, next);
+        const u32 left = list ? rl_thin_out(p, team, list, count, groups, k, next)
+                              : rl_thin_out(p, team, (const u16 *)0, count, groups, k, next);
         list = left > 0 ? next : list;
         count = left > 0 && left < count ? left : groups;
     }
     if (team->member < count)
         OWN_BESTS[team->member] = rl_entry_at(team, list, team->member);
     if (team->member < k)
-        OWN_PICKED[team->member] = 0;
+        OWN_PICKED[team->member] = 0; // A comparator that is no order may leave some ranks out.
     rl_sync_threads(team->threads);
     rl_entry entry;
     const u32 rank = rl_rank_entries(p, team, count, &entry);
@@ -133,11 +145,10 @@ DEVICE void rl_pick_entries(const rl_params *p, const rl_team *team, u32 count, 
 
 // The place on its level of the candidate with a number. On the highest level there are no
 // `groups`.
-DEVICE u64 rl_candidate(const rl_tournament *shape, const u64 *groups, u32 number, u64 size)
+DEVICE u64 rl_candidate(const rl_tournament *shape, const u64 *groups, u32 number)
 {
     const u32 in_group = number & ((1U << shape->fan_bits) - 1);
-    return min(groups ? (groups[number >> shape->fan_bits] << shape->fan_bits) + in_group : number,
-               size - 1);
+    return groups ? (groups[number >> shape->fan_bits] << shape->fan_bits) + in_group : number;
 }
 
 // From the `nodes` or else from the input.
@@ -146,21 +157,41 @@ DEVICE void rl_read_candidates(const rl_params *p, const rl_team *team, const rl
                                const rl_comparand *nodes, u64 first, u64 n)
 {
     enum {
-        AT_ONCE = RL_PICKED_FROM / 2
+        RUNS = RL_PICKED_FROM / IN_LANE / (sizeof(rl_comparand) > 4 ? 2 : 1)
     };
     NO_UNROLL
-    for (u32 done = team->member; done < count; done += AT_ONCE * team->threads) {
-        rl_comparand seen[AT_ONCE];
+    for (u32 done = team->member * IN_LANE; done < count; done += RUNS * IN_LANE * team->threads) {
+        rl_comparand seen[RUNS][IN_LANE];
         UNROLL
-        for (u32 j = 0; j < AT_ONCE; j++) {
-            const u64 at =
-                rl_candidate(shape, groups, min(done + j * team->threads, count - 1), size);
-            seen[j] = is_input ? rl_input_node(p, first, at, n) : nodes[at];
+        for (u32 run = 0; run < RUNS; run++) {
+            const u32 number = min(done + run * IN_LANE * team->threads, (count - 1) & -IN_LANE);
+            const u64 at = min(rl_candidate(shape, groups, number), size - 1);
+            const u32 last = rl_live(at, IN_LANE, size) - 1;
+            UNROLL
+            for (u32 k = 0; k < IN_LANE; k++)
+                seen[run][k] = is_input ? rl_input_node(p, first + at, min(k, last), n)
+                                        : (nodes + at)[min(k, last)];
         }
         UNROLL
-        for (u32 j = 0; j < AT_ONCE; j++)
-            OWN_CANDIDATES[done + j * team->threads] = seen[j];
+        for (u32 k = 0; k < RUNS * IN_LANE; k++)
+            OWN_CANDIDATES[done + k / IN_LANE * IN_LANE * team->threads + k % IN_LANE] =
+                seen[k / IN_LANE][k % IN_LANE];
     }
+}
+
+// Lists the places of the k picked candidates in rising order. All members call.
+DEVICE void rl_order_picked(const rl_team *team, const rl_tournament *shape, const u64 *groups,
+                            u32 k, u64 *places)
+{
+    const u32 bits = rl_sharing_bits(team, k), index = team->member >> bits;
+    const u32 number = OWN_PICKED[min(index, k - 1)];
+    u32 before = 0;
+    UNROLL_SOME
+    for (u32 rank = team->member & ((1U << bits) - 1); rank < k; rank += 1U << bits)
+        before += OWN_PICKED[rank] + (rank >= index) <= number;
+    before = rl_sum_of_sharers(before, bits);
+    if (index < k && index << bits == team->member)
+        places[before] = rl_candidate(shape, groups, number);
 }
 
 // All members call.
@@ -185,7 +216,7 @@ DEVICE void rl_pick_row(const rl_params *p, const rl_team *team, const rl_tourna
         rl_pick_entries(p, team, count, k);
 
         const u32 number = OWN_PICKED[min(team->member, k - 1)];
-        const u64 at = rl_candidate(shape, groups, number, size);
+        const u64 at = min(rl_candidate(shape, groups, number), size - 1);
         if (level == 0 && team->member < k) {
             rl_key key;
             rl_value value;
@@ -194,13 +225,8 @@ DEVICE void rl_pick_row(const rl_params *p, const rl_team *team, const rl_tourna
             rl_put_top_key(p, row, team->member, n, key);
             rl_put_top_value(p, row, team->member, n, value);
         }
-        if (level > 0 && team->member < k) {
-            u32 before = 0;
-            UNROLL_SOME
-            for (u32 rank = 0; rank < k; rank++)
-                before += OWN_PICKED[rank] + (rank >= team->member) <= number;
-            PICKING->groups[level % 2][before] = at;
-        }
+        if (level > 0)
+            rl_order_picked(team, shape, groups, k, PICKING->groups[level % 2]);
         rl_sync_threads(team->threads);
         if (level == 0)
             return;

@@ -21,32 +21,49 @@ DEVICE void rl_copy_inputs(const rl_params *p, const rl_pass *pass, u64 first, u
     }
 }
 
-// Copies at least the gaps, before any segment is written. A block that `is_alone` copies all,
-// which is quicker than finding them. All threads call.
-DEVICE void rl_copy_gaps(const rl_params *p, const rl_pass *pass, bool is_alone)
+DEVICE bool rl_has_gaps_to_copy(const rl_pass *pass)
 {
-#if !PICKS_TOP
-    if (KEYS_RAW && pass->keys == pass->keys_to &&
-        (!HAS_VALUES || (VALUES_RAW && pass->values == pass->values_to)))
-        return;
-    const u64 n = pass->outputs, segments = rl_other_live_count(p);
-    const u64 mine = (u64)rl_block() * THREADS + rl_thread(), threads = (u64)rl_blocks() * THREADS;
-    rl_extent all = { n, 0 };
-    if (!HAS_ENDS && !is_alone)
-        all = rl_extent_of_all(p, segments, n);
+    const bool values_stay = !HAS_VALUES || (VALUES_RAW && pass->values == pass->values_to);
+    return !PICKS_TOP && !(KEYS_RAW && pass->keys == pass->keys_to && values_stay);
+}
+
+// Falling offsets can leave gaps anywhere. Looks at those from `first`, and all threads call.
+DEVICE bool rl_offsets_fall(const rl_params *p, u64 first, u64 stride)
+{
+    const u64 segments = rl_other_live_count(p);
     bool falls = false;
     UNROLL_SOME
-    for (u64 s = mine; !HAS_ENDS && !EQUAL_LENGTHS && !is_alone && s < segments; s += threads) {
+    for (u64 s = first; !HAS_ENDS && !EQUAL_LENGTHS && s < segments; s += stride) {
         const rl_bounds bounds = rl_read_bounds(p, s, segments);
         falls |= bounds.end < bounds.begin;
     }
-    // Falling offsets can leave gaps anywhere. They are rare, so a block that sees some copies all.
-    falls = rl_block_any(falls);
+    return rl_block_any(falls);
+}
+
+// Copies all but the `covered` items, with all blocks or with this one alone.
+DEVICE void rl_copy_around(const rl_params *p, const rl_pass *pass, rl_extent covered,
+                           bool is_alone)
+{
+    const u64 mine = (is_alone ? 0 : (u64)rl_block() * THREADS) + rl_thread();
+    const u64 threads = (u64)(is_alone ? 1 : rl_blocks()) * THREADS;
     NO_UNROLL
-    for (u32 side = 0; side < 2U - falls; side++)
-        rl_copy_inputs(p, pass, falls ? rl_thread() : mine + side * (all.first + all.size),
-                       side == 0 && !falls ? all.first : n, falls ? THREADS : threads);
-#endif
+    for (u32 side = 0; side < 2; side++)
+        rl_copy_inputs(p, pass, mine + side * (covered.first + covered.size),
+                       side ? pass->outputs : covered.first, threads);
+}
+
+// For a launch that also sorts. Where gaps may lie anywhere, the first block copies all and goes on
+// alone. Returns how many blocks do. All threads call.
+DEVICE u32 rl_copy_few_gaps(const rl_params *p, const rl_pass *pass)
+{
+    if (!rl_has_gaps_to_copy(pass))
+        return rl_blocks();
+    const rl_extent none = { 0, 0 },
+                    all = rl_extent_of_all(p, rl_other_live_count(p), pass->outputs);
+    const bool is_alone = HAS_ENDS || rl_offsets_fall(p, rl_thread(), THREADS);
+    if (is_alone ? rl_block() == 0 : all.size < pass->outputs)
+        rl_copy_around(p, pass, is_alone ? none : all, is_alone);
+    return is_alone ? 1 : rl_blocks();
 }
 
 KERNEL(rl_clear)
@@ -55,5 +72,13 @@ KERNEL(rl_clear)
     const rl_pass pass = rl_whole_pass(p, rl_begin(p));
     if (p->head.has_later && rl_block() == 0 && rl_thread() == THREADS - 1)
         *CONTROL = rl_empty_control(p, pass.outputs);
-    rl_copy_gaps(p, &pass, false);
+    if (!rl_has_gaps_to_copy(&pass))
+        return;
+    // Offsets seldom fall, so a block that sees some do so copies all.
+    const rl_extent none = { 0, 0 },
+                    all =
+                        HAS_ENDS ? none : rl_extent_of_all(p, rl_other_live_count(p), pass.outputs);
+    const bool falls =
+        rl_offsets_fall(p, (u64)rl_block() * THREADS + rl_thread(), (u64)rl_blocks() * THREADS);
+    rl_copy_around(p, &pass, falls ? none : all, falls);
 }

@@ -62,14 +62,17 @@ DEVICE void rl_cover(const rl_bitmaps *bitmaps, rl_extent own)
     }
 }
 
+DEVICE void rl_clear_bitmaps(const rl_params *p, u64 n)
+{
+    const rl_chunk zeros = { { 0 } };
+    for (u64 k = (u64)rl_block() * THREADS + rl_thread();
+         k < RL_SEGMENT_BITS_BYTES(n) / sizeof zeros; k += (u64)rl_blocks() * THREADS)
+        RL_SCRATCH(p, rl_chunk, RL_SEGMENT_BITS)[k] = zeros;
+}
+
 KERNEL(rl_clear)
 {
-    const rl_params *p = PARAMS;
-    const rl_chunk zeros = { { 0 } };
-    const u64 n = rl_begin(p), chunks = RL_SEGMENT_BITS_BYTES(n) / sizeof zeros;
-    for (u64 k = (u64)rl_block() * THREADS + rl_thread(); k < chunks;
-         k += (u64)rl_blocks() * THREADS)
-        RL_SCRATCH(p, rl_chunk, RL_SEGMENT_BITS)[k] = zeros;
+    rl_clear_bitmaps(PARAMS, rl_begin(PARAMS));
 }
 
 KERNEL(rl_prepare)
@@ -77,17 +80,29 @@ KERNEL(rl_prepare)
     const rl_params *p = PARAMS;
     const u64 n = rl_begin(p), segments = rl_other_live_count(p);
     const rl_bitmaps bitmaps = rl_find_bitmaps(p, n);
+    if (p->head.clears_itself) {
+        rl_clear_bitmaps(p, n);
+        rl_block_sync();
+    }
     bool falls = false;
-    UNROLL_SOME
-    for (u64 first = (u64)rl_block() * THREADS; first < segments;
-         first += (u64)rl_blocks() * THREADS) {
-        const rl_bounds bounds = rl_read_bounds(p, first + rl_thread(), segments);
-        const rl_extent own = rl_cut_bounds(p, bounds, n);
-        falls |= bounds.end < bounds.begin;
-        if (own.size > 0)
-            rl_atomic_or(&bitmaps.heads[own.first / 32], 1U << own.first % 32);
-        if (HAS_ENDS)
-            rl_cover(&bitmaps, own);
+    NO_UNROLL
+    for (u64 first = (u64)rl_block() * THREADS * RL_MARKED_AT_ONCE; first < segments;
+         first += (u64)rl_blocks() * THREADS * RL_MARKED_AT_ONCE) {
+        rl_bounds all[RL_MARKED_AT_ONCE];
+        UNROLL
+        for (u32 k = 0; k < RL_MARKED_AT_ONCE; k++)
+            all[k] =
+                rl_read_bounds(p, min(first + k * THREADS + rl_thread(), segments - 1), segments);
+        UNROLL
+        for (u32 k = 0; k < RL_MARKED_AT_ONCE && first + k * THREADS < segments; k++) {
+            const rl_bounds bounds = all[k];
+            const rl_extent own = rl_cut_bounds(p, bounds, n);
+            falls |= bounds.end < bounds.begin;
+            if (own.size > 0 && first + k * THREADS + rl_thread() < segments)
+                rl_atomic_or(&bitmaps.heads[own.first / 32], 1U << own.first % 32);
+            if (HAS_ENDS)
+                rl_cover(&bitmaps, own);
+        }
     }
     // Falling offsets are rare, so the first block to see some covers all the segments.
     if (HAS_ENDS || !rl_block_any(falls) ||

@@ -1,6 +1,6 @@
 // Gives the segment of any item, for sorts of items that are too large for tiles.
 
-#if SEGMENTED && !EQUAL_LENGTHS
+#if !EQUAL_LENGTHS
 #define OWNERS RL_SCRATCH(p, u64, RL_SPLITS)
 
 KERNEL(rl_clear)
@@ -29,10 +29,10 @@ KERNEL(rl_prepare)
 // An item in no segment is one of its own.
 DEVICE rl_extent rl_extent_around(const rl_params *p, u64 i, u64 n)
 {
-#if SEGMENTED && !EQUAL_LENGTHS
+#if !EQUAL_LENGTHS
     const u64 segment = OWNERS[i];
 #else
-    const u64 segment = SEGMENTED ? i / max(p->head.segment_length, 1UL) : 0;
+    const u64 segment = i / max(p->head.segment_length, 1UL);
 #endif
     const rl_extent extent = rl_extent_of(p, segment, rl_segment_count(p), n), alone = { i, 1 };
     return extent.size > 0 ? extent : alone;

@@ -8,30 +8,34 @@
 // A span has 2^this items, which gives each warp of the target a few.
 DEVICE u32 rl_span_bits(const rl_params *p, u64 n)
 {
-    const u32 share = rl_rough_share(n, 4UL * p->head.resident_blocks * WARPS, 1U << 30);
-    return rl_highest_bit(max(share, STEP));
+    const u32 share = rl_rough_share(n, 2UL * p->head.resident_blocks * WARPS, 16 * STEP);
+    return rl_highest_bit(max(max(share, STEP), (u32)(n >> 24)));
 }
 
 DEVICE u32 rl_span_count(const rl_params *p, u64 size, u64 n)
 {
-    return size > 0 ? (u32)((size - 1) >> rl_span_bits(p, n)) + 1 : 0;
+    return (u32)((size - 1) >> rl_span_bits(p, n)) + 1;
 }
 
-// Lists each lane's segment of `size` items, if that is not zero. Returns false if it found no
+// Lists the segment of each lane that `wants` it. Returns false if it found no
 // room. Every lane calls.
-DEVICE bool rl_list_spans(const rl_params *p, u64 segment, u64 size, u64 n)
+DEVICE bool rl_list_spans(const rl_params *p, u64 segment, rl_extent own, bool wants, u64 n)
 {
     const u64 room = rl_most_span_tasks(n, STEP);
-    const u32 spans = rl_span_count(p, size, n), end = rl_warp_inclusive_sum(spans);
+    const u32 spans = wants ? rl_span_count(p, own.size, n) : 0, end = rl_warp_inclusive_sum(spans);
     const u64 claimed = rl_lane() == WARP_SIZE - 1 ? atomic_add_u64(CURSOR, end) : 0;
     const u64 first = rl_shuffle_wide(claimed, WARP_SIZE - 1) + end - spans;
     const bool fits = first + spans <= room;
+    const rl_span_task whole = { segment, own.first, fits ? own.size : 0, 0, 0 };
+    if (spans == 1 && fits)
+        TASKS[first] = whole;
     NO_UNROLL
-    for (u32 owners = rl_ballot(spans > 0); owners != 0; owners &= owners - 1) {
+    for (u32 owners = rl_ballot(spans > 1); owners != 0; owners &= owners - 1) {
         const u32 owner = rl_lowest_bit(owners);
         const u64 start = rl_shuffle_wide(first, owner);
         const u32 count = rl_live(start, rl_shuffle(spans, owner), room);
-        rl_span_task task = { rl_shuffle_wide(fits ? segment : UINT64_MAX, owner), rl_lane(), 0 };
+        rl_span_task task = { rl_shuffle_wide(segment, owner), rl_shuffle_wide(whole.first, owner),
+                              rl_shuffle_wide(whole.size, owner), rl_lane(), 0 };
         NO_UNROLL
         for (; task.span < count; task.span += WARP_SIZE)
             TASKS[start + task.span] = task;
@@ -55,7 +59,8 @@ DEVICE bool rl_join_spans(const rl_params *p, u64 first, u32 span, u32 spans, rl
             PARTIALS[first + own] = *x;
             rl_fence();
             arrived = atomic_add_u32(&TASKS[first + span + (1U << bits)].arrivals, 1) + 1;
-            rl_fence();
+            if (arrived == members)
+                rl_fence();
         }
         rl_warp_sync();
         if (rl_shuffle(arrived, 0) < members)
@@ -65,8 +70,10 @@ DEVICE bool rl_join_spans(const rl_params *p, u64 first, u32 span, u32 spans, rl
         rl_partial nodes[RL_GATHERED];
         UNROLL
         for (u32 k = 0; k < RL_GATHERED; k++)
-            nodes[k] =
-                k < live ? PARTIALS[first + span + ((start + k) << bits)] : rl_padding_partial();
+            nodes[k] = PARTIALS[first + span + (min(start + k, members - 1) << bits)];
+        UNROLL
+        for (u32 k = 0; k < RL_GATHERED; k++)
+            nodes[k] = k < live ? nodes[k] : rl_padding_partial();
         *x = rl_join_lanes(p, rl_join_array(p, nodes, RL_GATHERED, 1, live), WARP_SIZE,
                            (members + RL_GATHERED - 1) / RL_GATHERED);
     }
@@ -95,16 +102,15 @@ KERNEL(rl_finish)
     NO_UNROLL
     for (u64 index = (u64)rl_uniform_warp() * rl_blocks() + rl_block(); index < tasks;
          index += (u64)rl_blocks() * WARPS) {
-        const u64 segment = TASKS[index].segment;
-        const u32 span = TASKS[index].span;
-        if (rl_ballot(segment == UINT64_MAX))
+        const rl_span_task *task = &TASKS[index];
+        const rl_extent listed = { task->first, task->size }, all = rl_shuffle_extent(listed, 0);
+        const u32 span = rl_shuffle(task->span, 0);
+        const u64 segment = task->segment, first = all.first + ((u64)span << bits);
+        if (all.size == 0)
             continue;
-        const rl_extent all = rl_shuffle_extent(rl_extent_of(p, segment, segments, n), 0);
-        const u64 first = all.first + ((u64)rl_shuffle(span, 0) << bits);
         rl_partial x =
             rl_reduce_span(p, shared, first, min(first + (1UL << bits), all.first + all.size), n);
-        if (rl_join_spans(p, index - span, rl_shuffle(span, 0), rl_span_count(p, all.size, n),
-                          &x) &&
+        if (rl_join_spans(p, index - span, span, rl_span_count(p, all.size, n), &x) &&
             rl_lane() == 0)
             rl_finish_reduce(p, &x, true, all.first, segment, segments);
     }

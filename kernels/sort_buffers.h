@@ -42,15 +42,6 @@ DEVICE void rl_use_inputs(const rl_params *p, rl_pass *pass)
 
 #define rl_get_key(p, pass, second, i, x) (*(x) = (pass)->keys[i])
 
-// Pulls items that the block will soon read into the L2 cache. For one thread.
-DEVICE void rl_prefetch_range(const void *array, u32 size, u64 first, u32 count)
-{
-    if (array && count * size >= 32) {
-        const u8 *start = (const u8 *)array + first * size;
-        rl_prefetch(start + -(u64)start % 16, count * size / 16 * 16 - 16);
-    }
-}
-
 // Wider items would crowd out of the cache the sectors that are half written.
 DEVICE void rl_prefetch_keys(const rl_pass *pass, u64 first, u32 count)
 {

@@ -57,7 +57,7 @@ KERNEL(rl_move)
     for (rl_offset first = (rl_offset)rl_block() * BLOCK_ITEMS; first < n;
          first += (rl_offset)rl_blocks() * BLOCK_ITEMS) {
         const rl_offset i = min(first + rl_thread() % BLOCK_ITEMS, n - 1);
-#if SORTS_SEGMENTS
+#if SEGMENTED
         const rl_extent around = rl_extent_around(p, i, n);
         const rl_offset start = around.first, end = start + around.size;
 #else

@@ -37,6 +37,13 @@ DEVICE void rl_join_extremes(rl_tile_shared *shared, rl_key_bits *least, rl_key_
     *greatest = rl_warp_greatest(shared->extremes[1][rl_lane() % WARPS]);
 }
 
+// From 1 to 2, so that it takes `top` almost to 2^32. This is its fraction.
+DEVICE u32 rl_stretch_for(u32 top)
+{
+    const f32 factor = 0x1.fffep31F / (f32)top;
+    return (u32)(max(factor - 1, 0.0F) * 0x1p32F);
+}
+
 // Stretches the keys' range over all the bins. Where that leaves gaps between values, the positions
 // of equal keys spread them over the gap. Returns false if a bin is too full, and otherwise leaves
 // the pairs that may be out of order in `doubts`.
@@ -47,9 +54,7 @@ DEVICE bool rl_sort_by_bins(rl_tile_shared *shared, const rl_key_bits bits[SPAN]
     const u32 gap = spare >= LOW_HALF ? 1U << (spare - LOW_HALF) : 1,
               room = max(gap, POSITIONS + 1) - POSITIONS - 1;
     const u32 step = (u32)((f32)room * 0x1.fffep-1F / (f32)live);
-    // The factor is from 1 to 2, and this is its fraction.
-    const f32 factor = 0x1.fffep31F / (f32)(rl_highest_word(range, spare) + room);
-    const u32 fraction = (u32)(max(factor - 1, 0.0F) * 0x1p32F);
+    const u32 fraction = rl_stretch_for(rl_highest_word(range, spare) + room);
     u32 kept[SPAN], offset = rl_thread() * step;
     UNROLL
     for (u32 k = 0; k < SPAN; k++) {
@@ -86,7 +91,7 @@ DEVICE void rl_sort_by_digits(const rl_params *p, rl_tile_shared *shared, const 
             const rl_key_bits bits = rl_sort_bits(p, keys[min(origins[k], live - 1)]);
             items[k] = origins[k] < live ? (u32)((bits - least) >> shift) & last_digit : last_digit;
         }
-        rl_rank_digits(shared->counts, DIGIT_BITS, rows, items);
+        rl_rank_digits(shared->counts, DIGIT_BITS, rows, ~0U, items);
         rl_order_digits(shared->counts, DIGIT_BITS,
                         rl_find_starts(shared->counts, DIGIT_BITS, shared->sums), items);
         UNROLL
@@ -138,23 +143,33 @@ DEVICE bool rl_mend(const rl_params *p, rl_tile_shared *shared, const rl_key *ke
     return true;
 }
 
+// Gives the bits of this thread's keys and the extremes of all, and may empty the bins. All threads
+// call.
+DEVICE void rl_survey_tile(const rl_params *p, rl_tile_shared *shared, const rl_key *keys, u32 live,
+                           bool empties_bins, rl_key_bits bits[SPAN], rl_key_bits *least,
+                           rl_key_bits *greatest)
+{
+    const rl_key first = keys[0];
+    *least = ~(rl_key_bits)0;
+    *greatest = 0;
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++) {
+        bits[k] = rl_sort_bits(p, k < rl_rows_live(live) ? keys[rl_in_row(k)] : first);
+        *least = min(*least, bits[k]);
+        *greatest = max(*greatest, bits[k]);
+    }
+    UNROLL
+    for (u32 k = 0; k < SPAN && empties_bins; k++)
+        shared->bins[rl_in_row(k)] = 0;
+    rl_join_extremes(shared, least, greatest);
+}
+
 // All threads call, once the items are staged. The result is ready on return.
 DEVICE void rl_sort_tile(const rl_params *p, rl_tile_shared *shared, const rl_key *keys, u32 live,
                          bool may_be_even)
 {
-    const rl_key first = keys[0];
-    rl_key_bits bits[SPAN], least = ~(rl_key_bits)0, greatest = 0;
-    UNROLL
-    for (u32 k = 0; k < SPAN; k++) {
-        bits[k] = rl_sort_bits(p, k < rl_rows_live(live) ? keys[rl_in_row(k)] : first);
-        least = min(least, bits[k]);
-        greatest = max(greatest, bits[k]);
-    }
-    UNROLL
-    for (u32 k = 0; k < SPAN && may_be_even; k++)
-        shared->bins[rl_in_row(k)] = 0;
-    rl_join_extremes(shared, &least, &greatest);
-
+    rl_key_bits bits[SPAN], least, greatest;
+    rl_survey_tile(p, shared, keys, live, may_be_even, bits, &least, &greatest);
     const u32 width = rl_width_of(greatest - least);
     rl_pairs doubts = ~(rl_pairs)0;
     bool is_exact = false;

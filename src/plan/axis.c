@@ -132,7 +132,7 @@ static layout choose_layout(const pricing *self)
 }
 
 // Long tasks leave less to join, and short ones share out better.
-static uint32_t choose_task_bits(const layout *chosen, uint64_t warps)
+static uint32_t choose_task_bits(const layout *chosen, uint64_t warps, uint64_t fan)
 {
     uint32_t bits = (uint32_t)rill_min(rill_log2(2 * chosen->steps - 1), RL_MAX_TASK_BITS);
     const bool is_whole = chosen->steps <= 1U << bits;
@@ -140,7 +140,10 @@ static uint32_t choose_task_bits(const layout *chosen, uint64_t warps)
         return bits;
     while (bits > 0 && chosen->groups * rill_divide_up(chosen->steps, 1U << bits) < 2 * warps)
         bits--;
-    return bits;
+    // A second launch to join them would cost more than fewer tasks do.
+    const bool is_over = rill_divide_up(chosen->steps, 1U << bits) > fan;
+    return bits +
+           (is_over && bits < RL_MAX_TASK_BITS && rill_divide_up(chosen->steps, 2U << bits) <= fan);
 }
 
 static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
@@ -148,6 +151,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
 {
     const rill_variant *variant = out->variant;
     const uint32_t warps = variant->threads / RILL_WARP_SIZE;
+    const uint64_t fan = (uint64_t)variant->threads * RL_JOINED_BY_LANE;
     rill_geometry geometry;
     rl_geometry *head = &geometry.head;
     const rill_view_shape *values = &shape->views[RL_VALUES];
@@ -165,7 +169,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     head->lane_bits = (uint8_t)chosen.lane_bits;
     head->width = (uint8_t)chosen.width;
 
-    head->task_bits = (uint8_t)choose_task_bits(&chosen, (uint64_t)resident * warps);
+    head->task_bits = (uint8_t)choose_task_bits(&chosen, (uint64_t)resident * warps, fan);
     head->groups = chosen.groups;
     head->group_divisor = rill_make_divisor(chosen.groups);
     head->tasks = rill_divide_up(chosen.steps, 1U << head->task_bits);
@@ -178,8 +182,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
         (rill_launches){ rill_grid(out, blocks, 16 * (uint64_t)resident), 1 };
     if (head->tasks == 1)
         return;
-    const uint64_t fan = (uint64_t)variant->threads * RL_JOINED_BY_LANE,
-                   results = head->outputs * head->tasks;
+    const uint64_t results = head->outputs * head->tasks;
     out->head.scratch_offsets[0] = rill_add_scratch(out, results * rill_partial_layout(shape).size);
     const uint64_t joiners =
         head->tasks > RILL_WARP_SIZE * RL_JOINED_BY_LANE

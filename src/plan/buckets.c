@@ -75,7 +75,7 @@ static uint64_t add_lists(const rill_shape *shape, uint64_t count, uint32_t leve
     const uint64_t buckets = most_buckets(variant);
 
     // The segments that a sort is given may be as many as any level's.
-    const bool is_given = rill_sorts_segments(shape);
+    const bool is_given = shape->segments != RILL_NO_SEGMENTS;
     uint64_t segments = is_given ? rill_max(tiles / RL_TILES_PER_SEGMENT, 1) : 1,
              all_segments = segments;
     for (uint32_t level = 1; level < levels; level++) {
@@ -115,7 +115,7 @@ void rill_plan_buckets(const rill_shape *shape, const rill_request *request, uin
     const rill_variant *variant = out->variant;
     const uint64_t tiles = rill_divide_up(request->count, rill_merge_tile(variant));
     const bool by_bits = rill_sorts_by_bits(shape);
-    const bool is_given = rill_sorts_segments(shape);
+    const bool is_given = shape->segments != RILL_NO_SEGMENTS;
     out->head.has_levels =
         !is_given || (variant->streams &&
                       request->longest_segment > RL_MOST_MERGED_TILES * rill_merge_tile(variant));

@@ -41,8 +41,10 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
         out->head.scratch_offsets[0] = rill_add_scratch(out, request->count * sizeof(uint64_t));
     }
     const rill_variant *variant = out->variant;
-    const uint64_t tiles = rill_divide_up(rill_min(request->out_capacity, RILL_MAX_COUNT),
-                                          (uint64_t)variant->threads * RL_EXPANDED);
+    const uint64_t outputs = rill_min(request->out_capacity, RILL_MAX_COUNT);
+    const uint32_t rows = rill_log2(rill_min(outputs / variant->threads / resident, RL_EXPANDED));
+    const uint64_t tiles = rill_divide_up(outputs, (uint64_t)variant->threads << rows);
+    out->head.warp_output_bits = rill_log2(RILL_WARP_SIZE) + rows;
     out->launches[RILL_FINISH_KERNEL] =
         (rill_launches){ rill_grid(out, tiles, 4 * (uint64_t)resident), 1 };
 }

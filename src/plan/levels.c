@@ -16,6 +16,7 @@ void rill_tune_levels(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS
 bool rill_fit_levels(const rill_shape *shape, rill_variant *variant)
 {
     rill_fit_heads(shape, variant);
+    variant->vector = 1;
     variant->registers = 128;
     return true;
 }

@@ -13,11 +13,13 @@ static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
     rungs[2] = rill_largest_sort_rung(shape);
 }
 
-// Follows rl_pack in kernels/packs.h, which checks the sum.
+// Follows rl_pack in kernels/packs.h, which checks the sum. The variant has the size of its tile.
 static uint32_t pack_bytes(const rill_shape *shape, const rill_variant *variant)
 {
     const uint64_t words = rill_merge_tile(variant) / 32 + 2, threads = variant->threads;
-    rill_layout pack = rill_lay_out_spans(shape, variant);
+    rill_layout pack = { variant->lesser_shared_bytes,
+                         (uint32_t)rill_max(rill_max(shape->key.alignment, shape->value.alignment),
+                                            16) };
     rill_reserve(&pack,
                  threads * (sizeof(uint64_t) + sizeof(uint16_t)) + 6 * words + threads / 4 + 20,
                  sizeof(uint64_t));
@@ -40,7 +42,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
                  rill_plan *out)
 {
     const uint64_t tile = rill_merge_tile(out->variant), threads = out->variant->threads;
-    const uint64_t segments = shape->segments ? request->other_count : 1;
+    const uint64_t segments = request->other_count;
     const uint64_t tiles = rill_divide_up(request->count, tile);
     // Small inputs are spread thin, and large ones get several packs to a block.
     const uint64_t useful = rill_clamp(rill_max(tiles / 4, segments / threads / 4), resident,
@@ -48,15 +50,10 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     out->head.has_later = request->longest_segment > tile;
     out->head.clears_itself =
         !out->head.has_later &&
-        (shape->is.picks_top || (request->count <= 2 * threads && segments <= 2 * threads));
-    out->launches[RILL_PREPARE_KERNEL] = (rill_launches){
-        out->head.clears_itself && !shape->is.picks_top
-            ? 1
-            : rill_grid(out,
-                        rill_min(segments, rill_max(request->count, segments) / (threads / 2) + 1),
-                        useful),
-        1
-    };
+        (shape->is.picks_top || (request->count <= tile && segments <= 4 * threads));
+    const uint64_t packs =
+        rill_min(segments, rill_max(request->count, segments) / (threads / 4) + 1);
+    out->launches[RILL_PREPARE_KERNEL] = (rill_launches){ rill_grid(out, packs, useful), 1 };
     if (!out->head.clears_itself)
         out->launches[RILL_CLEAR_KERNEL] =
             (rill_launches){ shape->is.picks_top ? 1 : rill_grid(out, tiles, resident), 1 };

@@ -101,6 +101,7 @@ bool rill_fit_bucket_sort(const rill_shape *shape, rill_variant *variant)
     const bool fits = rill_fit_merge_tiles(shape, variant);
     if (rill_sorts_by_bits(shape))
         fit_bit_tiles(shape, variant);
+    variant->lesser_shared_bytes = variant->shared_bytes;
     rill_fit_buckets(shape, variant);
     return fits;
 }
@@ -129,13 +130,13 @@ void rill_list_sort_files(const rill_variant *variant, const rill_shape *shape,
 {
     const bool tiles = variant->policy.algorithm == RILL_TILES, buckets = by_buckets(variant);
     const bool bits = rill_sorts_by_bits(shape), counts = tiles && !buckets;
-    const bool segments = rill_sorts_segments(shape), packs = segments && buckets;
+    const bool segments = shape->segments != RILL_NO_SEGMENTS, packs = segments && buckets;
     const bool levels = buckets && (variant->streams || !segments),
                merges = packs || (buckets && !bits);
     const rill_kernel_file all[] = {
         { &rill_text_warp, true },
         { &rill_text_order, true },
-        { &rill_text_segments, segments },
+        { &rill_text_segments, segments || shape->is.picks_top },
         { &rill_text_top_places, shape->is.picks_top },
         { &rill_text_segment_owners, segments && !buckets },
         { &rill_text_staged, true },

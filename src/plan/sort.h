@@ -30,11 +30,6 @@ void rill_list_sort_files(const rill_variant *variant, const rill_shape *shape,
                           rill_kernel_file files[RILL_MAX_KERNEL_FILES]);
 void rill_add_sort_buffers(const rill_shape *shape, uint64_t count, rill_plan *out);
 
-static inline bool rill_sorts_segments(const rill_shape *shape)
-{
-    return shape->segments || shape->is.picks_top;
-}
-
 // Whether tiles are sorted by their keys' bits, and not by comparing them.
 bool rill_sorts_by_bits(const rill_shape *shape);
 

@@ -21,12 +21,17 @@ static uint64_t most_picked(const rill_shape *shape, uint32_t threads)
     return comparand_of(shape).size <= MOST_COMPARED_BYTES ? rill_min(threads / 2, MOST_PICKED) : 0;
 }
 
+static const rill_planner *sorter(const rill_shape *shape)
+{
+    return shape->segments ? &rill_segment_sort_planner : &rill_sort_planner;
+}
+
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     if (shape->max_k <= most_picked(shape, 2 * MOST_PICKED))
         rungs[0] = (rill_rung){ RILL_MAX_COUNT, 2 * MOST_PICKED, 1, 1, -1, true };
     else
-        rill_segment_sort_planner.tune(shape, rungs);
+        sorter(shape)->tune(shape, rungs);
 }
 
 static bool sorts(const rill_shape *shape, const rill_variant *variant)
@@ -42,14 +47,14 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     rill_layout entry = { sizeof(uint32_t), sizeof(uint64_t) };
     rill_reserve(&entry, comparand.size, comparand.alignment);
     variant->registers = 128;
-    variant->kernels[RILL_MAIN_KERNEL] = RILL_NO_KERNEL;
-    const bool fits = !sorts(shape, variant) || rill_segment_sort_planner.fit(shape, variant);
+    variant->kernels[RILL_MAIN_KERNEL] = sorts(shape, variant) ? RILL_TILE_KERNEL : RILL_NO_KERNEL;
+    const bool fits = !sorts(shape, variant) || sorter(shape)->fit(shape, variant);
     if (most_picked(shape, variant->threads) == 0)
         return fits;
     const uint64_t entries = (threads + warps) * rill_round_up(entry.size, entry.alignment);
     const uint64_t candidates = threads * RL_PICKED_FROM * (comparand.size + 2 * sizeof(uint16_t));
     variant->pick_shared_bytes =
-        (uint32_t)rill_round_up(entries + candidates + threads * 10 + warps * 4, entry.alignment);
+        (uint32_t)rill_round_up(entries + candidates + threads * 10 + warps * 4 + 16, 16);
     variant->vector = (uint32_t)rill_min(rill_widest_vector(shape, RL_KEYS), 4);
     variant->registers = comparand.size > 4      ? (uint32_t)rill_max(variant->registers, 128)
                          : sorts(shape, variant) ? variant->registers
@@ -71,7 +76,7 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
                                       { &rill_text_tournament, picks },
                                       { &rill_text_pick, picks } };
     if (sorts(shape, variant))
-        rill_segment_sort_planner.list_files(variant, shape, files);
+        sorter(shape)->list_files(variant, shape, files);
     else
         memcpy(files, first, sizeof first);
     memcpy(&files[RILL_MAX_KERNEL_FILES - COUNT_OF(last)], last, sizeof last);
@@ -110,7 +115,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     if (most > 0 && request->k <= most)
         plan_tournament(shape, request, resident, out);
     else
-        rill_segment_sort_planner.plan(shape, request, resident, out);
+        sorter(shape)->plan(shape, request, resident, out);
 }
 
 const rill_planner rill_top_k_planner = { "top_k",    tune, fit,

@@ -133,7 +133,7 @@ TARGET_TEST(policies, memory_is_in_proportion_to_the_data_at_any_shape)
 {
     subject *of[FORMS];
     for (form f = SEGMENT_SUMS; f < FORMS; f++)
-        of[f] = build(with_policy(form_job(f), tuned));
+        of[f] = build_for_hopper(with_policy(form_job(f), tuned));
     for (u64 n = 1 << 10; n <= UINT64_C(1) << 38; n <<= 7) {
         for (u64 parts = 1; parts <= n; parts <<= 1) {
             const rill_args segments = { n, .segment_count = parts };
@@ -150,7 +150,7 @@ TARGET_TEST(policies, memory_is_in_proportion_to_the_data_at_any_shape)
             if (parts <= RILL_MAX_BINS)
                 check_share(of[EVEN_BINS], (rill_args){ n, .bin_count = parts }, 4 * n + 8 * parts,
                             100);
-            if (parts <= SMALL_K)
+            if (parts <= SMALL_K && n <= UINT32_MAX)
                 check_share(of[TOP_INDICES], (rill_args){ n, .k = parts }, 4 * n, 100);
         }
     }

@@ -89,6 +89,12 @@ TARGET_TEST(histogram, sums_weights)
         check_type(jobs[i]);
 }
 
+NVRTC_TEST(histogram, weights_and_edges_compile_for_each_gpu)
+{
+    compile_for_each_gpu(histogram(RILL_I64, NULL, RILL_F64, NULL));
+    compile_for_each_gpu(histogram(RILL_F16, RILL_F32, RILL_F32, NULL));
+}
+
 static void check_ranges(job j, const rill_interval *ranges, size_t count)
 {
     subject *s = build_tuned_on_gpu(j);

@@ -17,7 +17,7 @@ TARGET_TEST(segmented_sort, matches_the_reference)
 
 NVRTC_TEST(segmented_sort, compiles_for_each_gpu)
 {
-    build(with_policy(form_job(SEGMENT_SORT), tuned));
+    compile_for_each_gpu(with_policy(form_job(SEGMENT_SORT), tuned));
 }
 
 static void check_every_spread(job j)

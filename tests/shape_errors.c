@@ -190,6 +190,7 @@ CPU_TEST(shape_errors, top_k)
     // The index type must count a row, and need not count the input.
     j = with_segments(j, RILL_EQUAL_LENGTHS, NULL);
     j.index = RILL_I8;
+    j.max_k = p.k;
     p.other.count = 3;
     p.segment_length = INT8_MAX;
     check_problem(build(j), &p);

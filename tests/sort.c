@@ -195,5 +195,5 @@ PATH_TEST(sort, struct_keys_may_give_their_ordered_bits)
 // The tests of every type leave NVRTC out, where a sort for three GPUs takes most of a second.
 NVRTC_TEST(sort, half_floats_compile_for_each_gpu)
 {
-    build(descending(typed_job(SORT_PAIRS, RILL_F16, RILL_U64)));
+    compile_for_each_gpu(descending(typed_job(SORT_PAIRS, RILL_F16, RILL_U64)));
 }

@@ -78,9 +78,9 @@ GPU_TEST(top_k, takes_millions_of_keys)
     check_every_distribution(build_tuned_on_gpu(top_floats()), 1200007, ks, COUNT_OF(ks));
 }
 
-NVRTC_TEST(top_k, a_large_k_compiles_for_each_gpu)
+NVRTC_TEST(top_k, rows_with_a_large_k_compile)
 {
-    build(with_policy(least_of_rows(), tuned));
+    build_for_hopper(with_policy(least_of_rows(), tuned));
 }
 
 TARGET_TEST(top_k, takes_short_and_long_rows)

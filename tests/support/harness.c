@@ -49,7 +49,7 @@ static void renew(subject *s, const rill_op *op)
     s->op = copy;
 }
 
-// An `architecture` of 0 lets the name pick the one that the CPU target imagines.
+// An `architecture` of 0 lets the name pick the one that a target without a GPU imagines.
 static subject *build_for(job j, u32 architecture)
 {
     subject *s = scoped_bytes(sizeof *s);
@@ -59,10 +59,13 @@ static subject *build_for(job j, u32 architecture)
     const scope originals = scope_open();
     rill_env env = *test_env();
     j.name = s->name;
-    if (env.target.kind == RILL_CPU)
+    if (!on_gpu())
         env.target.architecture = architecture ? architecture : pick_architecture(s->name);
-    for (size_t i = 0; i < (can_launch() ? 1 : COUNT_OF(architectures)); i++) {
-        if (!can_launch())
+    // Only tuned policies depend on the GPU, so NVRTC compiles any other for just one.
+    const bool for_each =
+        !can_launch() && !architecture && !memcmp(&j.options.policy, &tuned, sizeof tuned);
+    for (size_t i = 0; i < (for_each ? COUNT_OF(architectures) : 1); i++) {
+        if (for_each)
             env.target.architecture = architectures[i];
         renew(s, scoped_op(&j, &env));
     }
@@ -78,6 +81,12 @@ subject *build(job j)
 subject *build_for_hopper(job j)
 {
     return build_for(j, 90);
+}
+
+void compile_for_each_gpu(job j)
+{
+    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+        build_for(j, architectures[i]);
 }
 
 subject *build_emitted(size_t number)

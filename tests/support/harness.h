@@ -30,6 +30,9 @@ subject *build(job j);
 // As build(), but the CPU target has an H100's shared memory.
 subject *build_for_hopper(job j);
 
+// For an NVRTC test, under any policy.
+void compile_for_each_gpu(job j);
+
 // As build(), for a job that also runs by dynamic parallelism.
 subject *build_emitted(size_t number);
 

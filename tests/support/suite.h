@@ -36,7 +36,7 @@ void run_test(rill_target_kind target, void (*body)(void));
     TEST_ON(RILL_CUDA, _on_gpu, suite, name)
 
 // The same for a test that launches only through trials. Where there is no GPU, a third run
-// compiles its subjects for several GPUs and launches nothing.
+// compiles its subjects, the tuned ones for several GPUs, and launches nothing.
 #define PATH_TEST(suite, name)                                                                     \
     TARGET_TEST(suite, name);                                                                      \
     TEST_ON(RILL_COMPILE_ONLY, _in_nvrtc, suite, name)

@@ -129,7 +129,7 @@ DEVICE void rl_move_tile(const rl_params *p, rl_bucket_shared *shared, const rl_
     // Atomics rank faster than ballots, unless a warp's items often share a bucket.
     const bool keeps_order = rl_shows_order(p, keys) || count > SPAN_TILE / 8;
     rl_classify(p, shared, rule, keys, items);
-    if (PICKS_TOP && rl_is_dropped(shared, BUCKETS - 1))
+    if (PICKS_TOP && rl_block_any(place >= NOWHERE))
         rl_list_wanted(shared, source->live, items);
     else
         rl_list_items(shared, source->live, keeps_order, items);

@@ -62,7 +62,7 @@ DEVICE bool rl_mark_segments(const rl_params *p, rl_expand_shared *shared, rl_se
         const u64 begin = rl_begin_of(p, segments, lowest + k);
         const u32 from = rl_live(first, live, begin),
                   to = rl_live(first, live, rl_begin_of(p, segments, lowest + k + 1));
-        if (from < to)
+        if (from < to && begin >= first)
             shared->marks[from] = k;
         NO_UNROLL
         for (u32 warp = (from + WARP_OUTPUTS - 1) >> WARP_BITS; warp * WARP_OUTPUTS < to; warp++) {

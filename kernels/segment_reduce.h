@@ -127,9 +127,7 @@ KERNEL(rl_main)
                          RL_STEPS_ALONE * STEP);
     const u32 stride = warps * size;
 
-    u64 segment = rl_lane() < size
-                      ? (rl_uniform_warp() * rl_blocks() + rl_block()) * size + rl_lane()
-                      : segments;
+    u64 segment = rl_lane() < size ? (rl_warp() * rl_blocks() + rl_block()) * size + rl_lane() : segments;
     rl_bounds next = rl_read_bounds(p, segment, segments);
     NO_UNROLL
     for (; rl_ballot(segment < segments); segment += stride) {

@@ -135,7 +135,7 @@ rill_status rill_check_range(const rill_shape *shape, const rill_interval *range
         return rill_refuse(err, "range is [%g, %g), expected rising bounds a finite way apart", low,
                            high);
     if (shape->has_integer_keys && (low != floor(low) || high != floor(high) || low < -0x1p63 ||
-                                    high > 0x1p64 || (long double)high - low > 0x1p64L))
+                                    high > 0x1p64 || high - 0x1p64 > low))
         return rill_refuse(err,
                            "range is [%.17g, %.17g), expected whole numbers from -2^63 to 2^64, at "
                            "most 2^64 apart, since the samples are integers",

@@ -1,6 +1,8 @@
 // Reduces along axes. Warps work alone on the tasks of geometry.h, and later launches join the
 // results of those that share an output.
 
+#define GROUPS ((rl_index)GEOMETRY->groups)
+#define TASKS ((rl_index)GEOMETRY->tasks)
 #define PARTIALS RL_SCRATCH(p, rl_partial, 0)
 
 // Outputs have at most `width` items each, and a lane takes as many as fill a piece. Leaves their
@@ -14,7 +16,7 @@ DEVICE void rl_reduce_narrow(const rl_params *p, rl_offsets *bases, rl_offsets *
     UNROLL
     for (u32 k = 0; k < ITEMS / width; k++)
         SHARED->pending[k][rl_thread()] =
-            rl_join_values(p, &items[k * width], width, 0, (u32)GEOMETRY->length);
+            rl_join_values(p, &items[k * width], width, 0, (u32)LENGTH);
 }
 
 KERNEL(rl_survey)
@@ -23,23 +25,23 @@ KERNEL(rl_survey)
     if (RL_TAIL_IN_SCRATCH)
         rl_await_turn(p);
     const u32 width = GEOMETRY->width, outputs = ITEMS / max(width, 1U) * WARP_SIZE;
-    rl_offsets *bases = SHARED->tables[rl_warp()], *table = bases + RL_TABLED_PIECES * ITEMS;
-    if (GEOMETRY->length > 0)
+    rl_offsets *bases = SHARED->tables[rl_warp()], *table = bases + TABLED_PIECES * ITEMS;
+    if (LENGTH > 0)
         rl_fill_table(p, table, true, 0, width);
     rl_begin(p);
     NO_UNROLL
-    for (u64 group = (u64)rl_block() * WARPS + rl_uniform_warp(); group < GEOMETRY->groups;
-         group += (u64)rl_blocks() * WARPS) {
-        const u64 first = group * outputs;
+    for (rl_index group = (rl_index)rl_block() * WARPS + rl_uniform_warp(); group < GROUPS;
+         group += (rl_index)rl_blocks() * WARPS) {
+        const rl_index first = group * outputs;
         rl_fill_table(p, bases, false, first, outputs);
-        const u32 read = GEOMETRY->length > 0 ? width : 0;
+        const u32 read = LENGTH > 0 ? width : 0;
         if (ITEMS > 4 && read == 4)
             rl_reduce_narrow(p, bases, table, 4);
         else if (ITEMS > 8 && read == 8)
             rl_reduce_narrow(p, bases, table, 8);
         else if (ITEMS > 16 && read == 16)
             rl_reduce_narrow(p, bases, table, 16);
-        const u32 live = rl_live(first, outputs, GEOMETRY->outputs);
+        const u32 live = rl_live_at(first, outputs, OUTPUTS);
         NO_UNROLL
         for (u32 k = rl_lane(); k < live; k += WARP_SIZE)
             rl_finish_output(p, &SHARED->pending[k / WARP_SIZE][rl_thread()], first + k);
@@ -47,21 +49,22 @@ KERNEL(rl_survey)
 }
 
 // Every lane calls.
-DEVICE void rl_run_task(const rl_params *p, u64 group, u64 task, bool by_teams)
+DEVICE void rl_run_task(const rl_params *p, rl_index group, rl_index task, bool by_teams)
 {
     const u32 lanes = 1U << GEOMETRY->lane_bits, rank = rl_piece_in_step(p, rl_lane());
-    const u64 output = (group * WARP_SIZE + rl_lane()) >> GEOMETRY->lane_bits;
-    const rl_position base = rl_locate_output(p, min(output, GEOMETRY->outputs - 1));
-    const u64 span = (u64)lanes * ITEMS << GEOMETRY->task_bits;
-    const u64 end = min((task + 1) * span, GEOMETRY->length);
-    const bool is_live = output < GEOMETRY->outputs, keeps = is_live && rank == 0;
+    const rl_index output =
+        group * (WARP_SIZE >> GEOMETRY->lane_bits) + (rl_lane() >> GEOMETRY->lane_bits);
+    const rl_position base = rl_locate_output(p, min(output, OUTPUTS - 1));
+    const rl_index span = (rl_index)lanes * ITEMS << GEOMETRY->task_bits;
+    const rl_index end = min((task + 1) * span, LENGTH);
+    const bool is_live = output < OUTPUTS, keeps = is_live && rank == 0;
 
     rl_partial total = rl_padding_partial();
-    u64 start = task * span;
+    rl_index start = task * span;
     NO_UNROLL
-    for (u32 step = 0, depth = 0; start < end; start += (u64)lanes * ITEMS, step++) {
-        const u64 first = start + (u64)rank * ITEMS;
-        const u32 left = is_live ? rl_live(first, (lanes - rank) * ITEMS, end) : 0;
+    for (u32 step = 0, depth = 0; start < end; start += (rl_index)lanes * ITEMS, step++) {
+        const rl_index first = start + (rl_index)rank * ITEMS;
+        const u32 left = is_live ? rl_live_at(first, (lanes - rank) * ITEMS, end) : 0;
         rl_partial x = rl_reduce_piece(p, base, start, first, min(left, ITEMS), by_teams);
         x = rl_join_groups(p, x, lanes, rank, (left + ITEMS - 1) / ITEMS);
         if (ANY_ORDER) {
@@ -70,16 +73,16 @@ DEVICE void rl_run_task(const rl_params *p, u64 group, u64 task, bool by_teams)
         }
         // Finished left halves wait on a stack, as in rl_reduce_span().
         NO_UNROLL
-        for (u32 carry = start + (u64)lanes * ITEMS < end ? step : ~0U; depth > 0 && (carry & 1);
-             carry >>= 1) {
+        for (u32 carry = start + (rl_index)lanes * ITEMS < end ? step : ~0U;
+             depth > 0 && (carry & 1); carry >>= 1) {
             depth--;
             if (IF_LIVE(keeps))
                 x = rl_join(p, SHARED->pending[depth][rl_thread()], x);
         }
         SHARED->pending[depth++][rl_thread()] = total = x;
     }
-    if (keeps && GEOMETRY->tasks > 1)
-        PARTIALS[output * GEOMETRY->tasks + task] = total;
+    if (keeps && TASKS > 1)
+        PARTIALS[output * TASKS + task] = total;
     else if (keeps)
         rl_finish_output(p, &total, output);
 }
@@ -88,10 +91,10 @@ DEVICE void rl_run_tasks(const rl_params *p, bool by_teams)
 {
     rl_begin(p);
     NO_UNROLL
-    for (u64 index = (u64)rl_block() * WARPS + rl_uniform_warp();
-         index < GEOMETRY->groups * GEOMETRY->tasks; index += (u64)rl_blocks() * WARPS) {
-        const u64 task = rl_quotient(index, &GEOMETRY->group_divisor);
-        rl_run_task(p, index - task * GEOMETRY->groups, task, by_teams);
+    for (rl_index index = (rl_index)rl_block() * WARPS + rl_uniform_warp(); index < GROUPS * TASKS;
+         index += (rl_index)rl_blocks() * WARPS) {
+        const rl_index task = rl_quotient(index, &GEOMETRY->group_divisor);
+        rl_run_task(p, index - task * GROUPS, task, by_teams);
     }
 }
 
@@ -150,6 +153,6 @@ KERNEL(rl_finish)
         if (rank == 0 && left > 0 && groups > 1)
             PARTIALS[place] = x;
         else if (rank == 0 && left > 0)
-            rl_finish_output(p, &x, output);
+            rl_finish_output(p, &x, (rl_index)output);
     }
 }

@@ -1,10 +1,11 @@
 // One step of an axis reduce, in which each lane gets the tree over a piece of its output's items.
 // Dead items and dead outputs repeat live ones.
 
-typedef u64 rl_offsets[INPUTS];
+typedef rl_index rl_offsets[INPUTS];
+#define TABLED_PIECES (RL_TABLE_BYTES / (u32)sizeof(rl_index))
 
 typedef struct {
-    rl_offsets tables[WARPS][(RL_TABLED_PIECES + 1) * max(ITEMS, 4U)] ALIGNED(16);
+    rl_offsets tables[WARPS][(TABLED_PIECES + 1) * max(ITEMS, 4U)] ALIGNED(16);
     rl_partial pending[RL_MAX_TASK_BITS + 1][THREADS];
     rl_partial warps[WARPS];
 } rl_shared;
@@ -12,14 +13,14 @@ _Static_assert(sizeof(rl_shared) <= SHARED_BYTES, "the planner reserves enough s
 #define SHARED ((rl_shared *)rl_shared_memory())
 
 // Lists the positions of `count` items or outputs from `first`. Every lane calls.
-DEVICE void rl_fill_table(const rl_params *p, rl_offsets *table, bool of_items, u64 first,
+DEVICE void rl_fill_table(const rl_params *p, rl_offsets *table, bool of_items, rl_index first,
                           u32 count)
 {
-    const u32 last = rl_live(first, count, of_items ? GEOMETRY->length : GEOMETRY->outputs) - 1;
+    const u32 last = rl_live_at(first, count, of_items ? LENGTH : OUTPUTS) - 1;
     rl_warp_sync();
     NO_UNROLL
     for (u32 k = rl_lane(); k < count; k += WARP_SIZE) {
-        const u64 number = first + min(k, last);
+        const rl_index number = first + min(k, last);
         const rl_position position =
             of_items ? rl_locate_item(p, number) : rl_locate_output(p, number);
         UNROLL
@@ -47,7 +48,7 @@ DEVICE void rl_load_run(const rl_params *p, const rl_position *base, bool has_ta
         UNROLL
         for (u32 input = 0; input < INPUTS; input++)
             offset[input] = has_table ? table[k][input]
-                                      : (u64)(i64)((i32)min(skipped + k, last) *
+                                      : (rl_index)((i32)min(skipped + k, last) *
                                                    (i32)rl_stride(p, GEOMETRY->kept, input));
         rl_load_sum(p, base->at, offset, &items[k]);
     }
@@ -55,12 +56,14 @@ DEVICE void rl_load_run(const rl_params *p, const rl_position *base, bool has_ta
 
 // Every lane calls.
 DEVICE rl_partial rl_read_piece(const rl_params *p, const rl_position *own, bool has_table,
-                                u64 first, u32 live, bool by_teams)
+                                rl_index first, u32 live, bool by_teams)
 {
     const u32 last = max(live, 1U) - 1;
     rl_value items[ITEMS];
     if (!by_teams) {
         rl_load_run(p, own, has_table, rl_lane(), 0, ITEMS, last, items);
+        if (BUILT_IN_COMBINE && !rl_ballot(live < ITEMS))
+            return rl_join_values(p, items, ITEMS, first, ITEMS);
         return rl_join_values(p, items, ITEMS, first, live);
     }
     UNROLL
@@ -69,7 +72,7 @@ DEVICE rl_partial rl_read_piece(const rl_params *p, const rl_position *own, bool
         rl_position base;
         UNROLL
         for (u32 input = 0; input < INPUTS; input++)
-            base.at[input] = rl_shuffle_wide(own->at[input], owner);
+            base.at[input] = rl_shuffle_index(own->at[input], owner);
         rl_load_run(p, &base, has_table, owner, rl_place_in_piece(), VECTOR,
                     has_table ? 0 : rl_shuffle(last, owner), &items[k]);
     }
@@ -77,23 +80,23 @@ DEVICE rl_partial rl_read_piece(const rl_params *p, const rl_position *own, bool
 }
 
 // The same by teams, where all pieces are made of whole, aligned vectors.
-DEVICE rl_partial rl_read_vectors(const rl_params *p, u64 at, u64 first, u32 live)
+DEVICE rl_partial rl_read_vectors(const rl_params *p, rl_index at, rl_index first, u32 live)
 {
     rl_value items[ITEMS];
     UNROLL
     for (u32 k = 0; k < ITEMS; k += VECTOR) {
         const u32 owner = rl_piece_owner(k / VECTOR),
                   last = rl_shuffle(max(live, VECTOR) - VECTOR, owner);
-        rl_load_vector(p, rl_shuffle_wide(at, owner) + min(rl_place_in_piece(), last), 0,
-                       &items[k]);
+        const rl_index start = rl_shuffle_index(at, owner) + min(rl_place_in_piece(), last);
+        rl_load_vector(p, (u64)(rl_signed_index)start, 0, &items[k]);
     }
     return rl_join_pieces(p, items, first, live);
 }
 
 // For the step that starts at the item `start` of the output at `base`. This lane's piece starts at
 // `first` and has `live` items. Every lane calls.
-DEVICE rl_partial rl_reduce_piece(const rl_params *p, rl_position base, u64 start, u64 first,
-                                  u32 live, bool by_teams)
+DEVICE rl_partial rl_reduce_piece(const rl_params *p, rl_position base, rl_index start,
+                                  rl_index first, u32 live, bool by_teams)
 {
     if (GEOMETRY->has_table) {
         rl_fill_table(p, SHARED->tables[rl_warp()], true, start, ITEMS << GEOMETRY->lane_bits);

@@ -6,13 +6,13 @@
 enum {
     RL_MAX_AXES = 33,     // With one for the kind that an array may lack.
     RL_MAX_TASK_BITS = 7, // A warp's task has at most 2^this steps.
-    RL_TABLED_PIECES = 8, // Of one output in a step, where several axes are reduced.
+    RL_TABLE_BYTES = 64,  // In a warp's table, for each item of a piece and each input.
     RL_JOINED_BY_LANE = 16,
 };
 
 typedef struct {
     uint64_t extent;
-    uint32_t factor, shift; // x * factor >> shift divides an x below 2^31 by the extent.
+    uint32_t factor, shift; // x * factor >> (31 + shift) divides an x below 2^31 by the extent.
 } rl_axis;
 
 // A step gives each lane a piece of one output's items. A task is a run of steps over the same

@@ -142,7 +142,6 @@ DEVICE void rl_count_share(const rl_params *p, const rl_counter *counter, u64 n)
     }
 }
 
-// All threads call, after a barrier, and this ends in one.
 DEVICE void rl_bin_values(const rl_params *p, const rl_counter *counter)
 {
     NO_UNROLL
@@ -154,7 +153,6 @@ DEVICE void rl_bin_values(const rl_params *p, const rl_counter *counter)
         rl_add_to_bin(p, counter, counter->shares_cells,
                       rl_bin_of(p, &counter->rule, &counter->shared->table, (rl_key)value), count);
     }
-    rl_block_sync();
 }
 
 // A launch of one block has no totals, and writes the output itself.
@@ -206,10 +204,8 @@ DEVICE void rl_clear_if_first(const rl_params *p, u64 ticket)
 // For one thread, before a barrier. Each launch posts the one word, so no stale one can match.
 DEVICE void rl_await_clearing(const rl_params *p, u64 ticket)
 {
-    u64 payload;
-    while (!rl_peek(p, rl_tag(ticket), 0, &payload))
+    while (rl_load_acquire(rl_board_word(p, 0)) != rl_tag(ticket))
         rl_pause();
-    rl_fence();
 }
 
 KERNEL(rl_main)
@@ -249,11 +245,13 @@ KERNEL(rl_main)
         rl_block_sync();
     }
     rl_count_share(p, &counter, n);
+    if (BY_VALUE) {
+        rl_block_sync();
+        rl_bin_values(p, &counter);
+    }
     if (p->head.clears_itself && rl_thread() == THREADS - 1)
         rl_await_clearing(p, shared->ticket);
     rl_block_sync();
-    if (BY_VALUE)
-        rl_bin_values(p, &counter);
     rl_hand_in(p, &counter);
 }
 

@@ -12,6 +12,16 @@
 #define MARKS (MARKS_HEADS || COMPACTS)
 #define RL_SCRATCH(p, type, array) ((type *)((p)->head.scratch + (p)->head.scratch_offsets[array]))
 
+// Numbers and positions of a reduction's items, whose arithmetic would otherwise decide its speed.
+#define NARROW (REDUCES && FEW_ITEMS)
+#if NARROW
+typedef u32 rl_index;
+typedef i32 rl_signed_index;
+#else
+typedef u64 rl_index;
+typedef i64 rl_signed_index;
+#endif
+
 DEVICE u32 rl_lane(void)
 {
     return rl_thread() % WARP_SIZE;
@@ -26,6 +36,12 @@ DEVICE u32 rl_warp(void)
 DEVICE u32 rl_live(u64 first, u32 size, u64 n)
 {
     return first >= n ? 0 : (u32)min(n - first, (u64)size);
+}
+
+// The same for an rl_index.
+DEVICE u32 rl_live_at(rl_index first, u32 size, rl_index n)
+{
+    return (u32)min(max(n, first) - first, (rl_index)size);
 }
 
 // The same within a tile.

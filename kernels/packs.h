@@ -97,21 +97,28 @@ DEVICE void rl_stage_pack(const rl_params *p, const rl_pass *pass, rl_pack *pack
     rl_block_sync();
 }
 
-// Writes each item at its rank among those of its segment.
+// Writes each item at its rank among those of its segment. Lanes share the items of a small pack.
+// All threads call.
 DEVICE void rl_put_by_rank(const rl_params *p, const rl_pass *pass, const rl_pack *pack)
 {
     const rl_key *keys = pack->tile.keys;
+    const u32 live = pack->live, bits = live <= THREADS / 4 ? 2 : live <= THREADS / 2,
+              part = rl_thread() & ((1U << bits) - 1);
     NO_UNROLL
-    for (u32 at = rl_thread(); at < pack->live; at += THREADS) {
-        const u32 owner = rl_owner_of(pack, at), first = pack->starts[owner],
-                  end = pack->starts[owner + 1];
+    for (u32 done = 0; done < live; done += THREADS) {
+        const u32 mine = done + (rl_thread() >> bits), at = min(mine, live - 1),
+                  owner = rl_owner_of(pack, at);
+        const u32 first = pack->starts[owner], end = mine < live ? pack->starts[owner + 1] : 0;
         const rl_comparand x = rl_comparand_of(p, keys[at]);
-        u32 place = first;
+        u32 rank = 0;
         UNROLL_SOME
-        for (u32 k = first; k < end; k++)
-            place += rl_comparand_is_ahead(p, rl_comparand_of(p, keys[k]), x, k < at);
+        for (u32 k = first + part; k < end; k += 1U << bits)
+            rank += rl_comparand_is_ahead(p, rl_comparand_of(p, keys[k]), x, k < at);
+        rank = rl_group_sum(rank, bits);
+        if (mine >= live || part > 0)
+            continue;
         // A comparator that is no order could rank an item past the end.
-        const u64 i = pack->shifts[owner] + min(place, end - 1);
+        const u64 i = pack->shifts[owner] + min(first + rank, end - 1);
         rl_put_key(p, pass, i, keys[at]);
         rl_put_value(p, pass, i, *RL_STAGED_VALUE(&pack->tile, at));
     }

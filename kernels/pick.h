@@ -52,14 +52,6 @@ DEVICE u32 rl_sharing_bits(const rl_team *team, u32 count)
     return rl_highest_bit(min(team->threads >> rl_width_of(count - 1), WARP_SIZE));
 }
 
-DEVICE u32 rl_sum_of_sharers(u32 x, u32 bits)
-{
-    NO_UNROLL
-    for (u32 distance = 1; distance < 1U << bits; distance *= 2)
-        x += rl_shuffle(x, rl_lane() ^ distance);
-    return x;
-}
-
 // Ranks the first `count` of the bests. Neighbouring members share one, and the first of them gets
 // its rank. The others get UINT32_MAX. All members call.
 DEVICE u32 rl_rank_entries(const rl_params *p, const rl_team *team, u32 count, rl_entry *own)
@@ -71,7 +63,7 @@ DEVICE u32 rl_rank_entries(const rl_params *p, const rl_team *team, u32 count, r
     UNROLL_SOME
     for (u32 k = index < count ? part : count; k < count; k += parts)
         rank += rl_beats(p, OWN_BESTS[k], *own);
-    rank = rl_sum_of_sharers(rank, bits);
+    rank = rl_group_sum(rank, bits);
     return index < count && part == 0 ? rank : UINT32_MAX;
 }
 
@@ -189,7 +181,7 @@ DEVICE void rl_order_picked(const rl_team *team, const rl_tournament *shape, con
     UNROLL_SOME
     for (u32 rank = team->member & ((1U << bits) - 1); rank < k; rank += 1U << bits)
         before += OWN_PICKED[rank] + (rank >= index) <= number;
-    before = rl_sum_of_sharers(before, bits);
+    before = rl_group_sum(before, bits);
     if (index < k && index << bits == team->member)
         places[before] = rl_candidate(shape, groups, number);
 }

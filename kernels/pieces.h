@@ -28,16 +28,17 @@ DEVICE rl_partial rl_join_values(const rl_params *p, const rl_value *items, u32 
 
 // Takes the vectors of all rounds, and this lane's own piece. At each step a lane hands over half
 // of its rounds, so all the trees together take fewer shuffles than there are rounds.
-DEVICE rl_partial rl_join_pieces(const rl_params *p, const rl_value items[ITEMS], u64 first,
+DEVICE rl_partial rl_join_rounds(const rl_params *p, const rl_value items[ITEMS], bool are_whole,
                                  u32 live)
 {
     rl_partial nodes[TEAM];
     u32 lives[TEAM];
     UNROLL
     for (u32 round = 0; round < TEAM; round++) {
-        lives[round] = rl_shuffle(live, rl_piece_owner(round));
-        nodes[round] = rl_join_values(p, &items[round * VECTOR], VECTOR, rl_place_in_piece(),
-                                      rl_live_after(rl_place_in_piece(), VECTOR, lives[round]));
+        lives[round] = are_whole ? ITEMS : rl_shuffle(live, rl_piece_owner(round));
+        nodes[round] = rl_join_values(
+            p, &items[round * VECTOR], VECTOR, rl_place_in_piece(),
+            are_whole ? VECTOR : rl_live_after(rl_place_in_piece(), VECTOR, lives[round]));
     }
     UNROLL
     for (u32 distance = 1; distance < TEAM; distance *= 2) {
@@ -55,6 +56,16 @@ DEVICE rl_partial rl_join_pieces(const rl_params *p, const rl_value items[ITEMS]
                 nodes[k] = rl_join(p, nodes[k], swaps ? kept : got);
         }
     }
-    rl_shift_index(&nodes[0], first);
     return nodes[0];
+}
+
+// The items of this lane's piece have indices from `first`.
+DEVICE rl_partial rl_join_pieces(const rl_params *p, const rl_value items[ITEMS], u64 first,
+                                 u32 live)
+{
+    rl_partial x = BUILT_IN_COMBINE && !rl_ballot(live < ITEMS)
+                       ? rl_join_rounds(p, items, true, ITEMS)
+                       : rl_join_rounds(p, items, false, live);
+    rl_shift_index(&x, first);
+    return x;
 }

@@ -107,6 +107,8 @@ DEVICE u64 rl_load_relaxed(const u64 *word)
     return *word;
 }
 
+#define rl_load_acquire rl_load_relaxed
+
 DEVICE void rl_store_relaxed(u64 *word, u64 value)
 {
     *word = value;

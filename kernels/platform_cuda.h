@@ -136,6 +136,14 @@ DEVICE u64 rl_load_relaxed(const u64 *word)
     return value;
 }
 
+// What was written before a fence ahead of the word's store is visible after this.
+DEVICE u64 rl_load_acquire(const u64 *word)
+{
+    u64 value;
+    asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
+    return value;
+}
+
 DEVICE void rl_store_relaxed(u64 *word, u64 value)
 {
     asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");

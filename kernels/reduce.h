@@ -46,7 +46,8 @@ KERNEL(rl_main)
     const u32 blocks = (warps + WARPS - 1) / WARPS;
 
     const u64 first = ((u64)rl_block() * WARPS + rl_warp()) * warp_span;
-    rl_partial x = rl_reduce_span(p, shared, first, min(first + warp_span, n), n);
+    rl_partial x =
+        rl_reduce_span(p, shared, (rl_index)min(first, n), (rl_index)min(first + warp_span, n), n);
     x = rl_join_warps(p, shared->warps, x, rl_live((u64)rl_block() * WARPS, WARPS, warps));
 
     const u64 ticket = shared->ticket;

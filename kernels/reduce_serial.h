@@ -16,7 +16,7 @@ KERNEL(rl_main)
         rl_partial *top = RL_SCRATCH(p, rl_partial, 0) + mine, *const bottom = top;
 #if ALONG_AXES
         const rl_position base = rl_locate_output(p, output);
-        const u64 size = GEOMETRY->length, at = base.at[INPUTS];
+        const u64 size = GEOMETRY->length, at = (u64)(rl_signed_index)base.at[INPUTS];
 #else
         const rl_extent extent = rl_extent_of(p, output, outputs, n);
         const u64 size = extent.size, at = output;

@@ -16,24 +16,24 @@ DEVICE u32 rl_place_in_step(u32 k)
     return k / VECTOR * ROW + rl_lane() * VECTOR + k % VECTOR;
 }
 
-DEVICE void rl_load_step(const rl_params *p, u64 first, u32 live, u64 n, rl_value items[ITEMS])
+DEVICE void rl_load_step(const rl_params *p, rl_index first, u32 live, u64 n, rl_value items[ITEMS])
 {
     if (live == STEP && rl_vectors_are_aligned(p) && (!SEGMENTED || first % VECTOR == 0)) {
         UNROLL
         for (u32 k = 0; k < ITEMS; k += VECTOR)
-            rl_load_vector(p, first + rl_place_in_step(k), n, &items[k]);
+            rl_load_vector(p, (u64)first + rl_place_in_step(k), n, &items[k]);
     } else {
         UNROLL
         for (u32 k = 0; k < ITEMS; k++)
             rl_load_near(p, first, min(rl_place_in_step(k), live - 1), n, &items[k]);
         UNROLL
-        for (u32 k = 0; k < ITEMS; k++)
+        for (u32 k = 0; k < ITEMS && live < STEP; k++)
             items[k] = rl_padded(items[k], rl_place_in_step(k) < live);
     }
 }
 
 #if ANY_ORDER
-DEVICE rl_partial rl_join_items(const rl_params *p, u64 first, rl_value items[ITEMS])
+DEVICE rl_partial rl_join_items(const rl_params *p, rl_index first, rl_value items[ITEMS])
 {
 #if FINDS_INDEX
     rl_value extreme = items[0];
@@ -53,29 +53,30 @@ DEVICE rl_partial rl_join_items(const rl_params *p, u64 first, rl_value items[IT
 }
 
 // Leaves in lane 0 the result for the live items of [first, end).
-DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_shared *shared, u64 first, u64 end, u64 n)
+DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_shared *shared, rl_index first,
+                                 rl_index end, u64 n)
 {
     rl_partial total = rl_padding_partial();
     NO_UNROLL
     for (; first < end; first += STEP) {
         rl_value items[ITEMS];
-        rl_load_step(p, first, rl_live(first, STEP, end), n, items);
+        rl_load_step(p, first, rl_live_at(first, STEP, end), n, items);
         total = rl_join(p, total, rl_join_items(p, first, items));
     }
     return rl_join_lanes(p, total, WARP_SIZE, WARP_SIZE);
 }
 #else
 // Leaves in lane 0 the tree over one step.
-DEVICE rl_partial rl_reduce_step(const rl_params *p, u64 first, u64 end, u64 n)
+DEVICE rl_partial rl_reduce_step(const rl_params *p, rl_index first, rl_index end, u64 n)
 {
-    const u32 live = rl_live(first, STEP, end);
+    const u32 live = rl_live_at(first, STEP, end);
     rl_partial nodes[ITEMS], rows[ITEMS / VECTOR];
     rl_load_step(p, first, live, n, nodes);
     UNROLL
     for (u32 k = 0; k < ITEMS; k += VECTOR) {
-        const rl_partial mine =
-            rl_join_array(p, &nodes[k], VECTOR, 1, rl_live(rl_place_in_step(k), VECTOR, live));
-        const u32 lanes = (rl_live((u64)k * WARP_SIZE, ROW, live) + VECTOR - 1) / VECTOR;
+        const rl_partial mine = rl_join_array(p, &nodes[k], VECTOR, 1,
+                                              rl_live_after(rl_place_in_step(k), VECTOR, live));
+        const u32 lanes = (rl_live_after(k * WARP_SIZE, ROW, live) + VECTOR - 1) / VECTOR;
         rows[k / VECTOR] = rl_join_lanes(p, mine, WARP_SIZE, lanes);
     }
     return rl_join_array(p, rows, ITEMS / VECTOR, ROW, rl_lane() == 0 ? live : 0);
@@ -83,18 +84,20 @@ DEVICE rl_partial rl_reduce_step(const rl_params *p, u64 first, u64 end, u64 n)
 
 // Leaves in lane 0 the tree over [first, end). Finished left halves wait on a stack, and each is
 // joined when its right half is whole or the span ends.
-DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_shared *shared, u64 first, u64 end, u64 n)
+DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_shared *shared, rl_index first,
+                                 rl_index end, u64 n)
 {
     rl_partial *pending = shared->pending[rl_warp()];
     rl_partial x = rl_padding_partial();
     u32 depth = 0;
     NO_UNROLL
-    for (u64 step = 0; first < end; first += STEP, step++) {
+    for (rl_index step = 0; first < end; first += STEP, step++) {
         x = rl_reduce_step(p, first, end, n);
         if (rl_lane() != 0)
             continue;
         NO_UNROLL
-        for (u64 carry = first + STEP < end ? step : ~0UL; depth > 0 && (carry & 1); carry >>= 1)
+        for (rl_index carry = first + STEP < end ? step : ~(rl_index)0; depth > 0 && (carry & 1);
+             carry >>= 1)
             x = rl_join(p, pending[--depth], x);
         pending[depth++] = x;
     }

@@ -91,8 +91,8 @@ KERNEL(rl_prepare)
         rl_bounds all[RL_MARKED_AT_ONCE];
         UNROLL
         for (u32 k = 0; k < RL_MARKED_AT_ONCE; k++)
-            all[k] =
-                rl_read_bounds(p, min(first + k * THREADS + rl_thread(), segments - 1), segments);
+            all[k] = rl_read_live_bounds(p, min(first + k * THREADS + rl_thread(), segments - 1),
+                                         segments);
         UNROLL
         for (u32 k = 0; k < RL_MARKED_AT_ONCE && first + k * THREADS < segments; k++) {
             const rl_bounds bounds = all[k];

@@ -4,18 +4,19 @@
 
 #define TINY min(ITEMS, 4U)
 #define SMALL min(ITEMS, 16U)
-#define BATCHES_AHEAD 2
+#define TINY_BATCHES max(ITEMS / TINY * 3 / 4, 1U)
 
 // Packs the lanes' segments of up to a step into as few steps as keep each one whole, and gives
 // each lane its own tree. Every lane calls.
-DEVICE void rl_reduce_packed(const rl_params *p, u64 begin, u32 size, u64 n, rl_partial *result)
+DEVICE void rl_reduce_packed(const rl_params *p, rl_index begin, u32 size, u64 n,
+                             rl_partial *result)
 {
     const u32 pieces = (size + ITEMS - 1) / ITEMS, most = rl_warp_max(pieces);
     const u32 end = most > 1 ? rl_warp_inclusive_sum(pieces) : rl_lane() + 1;
     const u32 total = most > 1 ? rl_shuffle(end, WARP_SIZE - 1) : most;
     NO_UNROLL
     for (u32 done = 0, stop = WARP_SIZE; done < total; done = stop) {
-        u64 first = begin;
+        rl_index first = begin;
         u32 left = size, rank = 0;
         if (most > 1) {
             const u32 piece = done + rl_lane();
@@ -25,19 +26,21 @@ DEVICE void rl_reduce_packed(const rl_params *p, u64 begin, u32 size, u64 n, rl_
                 owner += rl_shuffle(end, owner + half - 1) <= piece ? half : 0;
             stop = rl_warp_max(end <= done + WARP_SIZE ? end : 0);
             rank = piece - rl_shuffle(end - pieces, owner);
-            first = rl_shuffle_wide(begin, owner) + (u64)rank * ITEMS;
+            first = rl_shuffle_index(begin, owner) + rank * ITEMS;
             left = (rl_shuffle(size, owner) - rank * ITEMS) * (piece < stop);
         }
-        const u64 spare = rl_shuffle_wide(first, rl_lowest_bit(rl_ballot(left > 0)));
-        const u64 named = left > 0 ? (u64)(min(left, ITEMS) - 1) << 48 | first : spare;
+        const rl_index spare = rl_shuffle_index(first, rl_lowest_bit(rl_ballot(left > 0)));
+        const rl_index start = left > 0 ? first : spare;
+        const u32 last = left > 0 ? left - 1 : 0;
         rl_value items[ITEMS];
         UNROLL
         for (u32 k = 0; k < ITEMS; k += VECTOR) {
-            const u64 piece = rl_shuffle_wide(named, rl_piece_owner(k / VECTOR));
+            const rl_index its_start = rl_shuffle_index(start, rl_piece_owner(k / VECTOR));
+            const u32 its_last = rl_shuffle(last, rl_piece_owner(k / VECTOR));
             UNROLL
             for (u32 v = 0; v < VECTOR; v++)
-                rl_load_near(p, piece % (1UL << 48),
-                             min(rl_place_in_piece() + v, (u32)(piece >> 48)), n, &items[k + v]);
+                rl_load_near(p, its_start, min(rl_place_in_piece() + v, its_last), n,
+                             &items[k + v]);
         }
         rl_partial x = rl_join_pieces(p, items, first, min(left, ITEMS));
         if (most > 1) {
@@ -95,21 +98,33 @@ DEVICE bool rl_reduce_long(const rl_params *p, rl_extent own, u32 kept, u64 segm
     return is_listed || own.size > STEP;
 }
 
-// A batch of short segments has too few bytes to hide the way to memory. So its bounds are pulled
-// into the L2 cache some batches ahead, and read there in time to do the same for its items.
-DEVICE void rl_prefetch_batches(const rl_params *p, u64 batch, u64 stride, u64 segments, u64 n)
+// A batch of tiny segments has too few bytes to hide the way to memory, so this takes several.
+// Returns false, having done nothing, if any is longer or empty. Every lane calls.
+DEVICE bool rl_reduce_tiny(const rl_params *p, u64 segment, u32 stride, u64 segments, u64 n)
 {
-#if !EQUAL_LENGTHS && OTHER_KEYS_RAW && VALUES_DENSE
-    if (batch + 2 * BATCHES_AHEAD * stride + 2 * WARP_SIZE > segments || rl_lane() != 0)
-        return;
-    const rl_bound *begins =
-        (const rl_bound *)p->head.data[RL_OTHER_KEYS] + batch + BATCHES_AHEAD * stride;
-    const u64 first = (u64)begins[0], end = (u64)begins[WARP_SIZE];
-    rl_prefetch_range(begins, sizeof *begins, BATCHES_AHEAD * stride, WARP_SIZE);
-    if (first < end && end <= n)
-        rl_prefetch_range(p->head.data[RL_VALUES], sizeof(rl_stored_values), first,
-                          (u32)min(end - first, (u64)STEP));
-#endif
+    if (rl_ballot(segment + (u64)(TINY_BATCHES - 1) * stride >= segments))
+        return false;
+    rl_bounds bounds[TINY_BATCHES];
+    rl_extent own[TINY_BATCHES];
+    bool are_tiny = true;
+    UNROLL
+    for (u32 k = 0; k < TINY_BATCHES; k++)
+        bounds[k] = rl_read_live_bounds(p, segment + (u64)k * stride, segments);
+    UNROLL
+    for (u32 k = 0; k < TINY_BATCHES; k++) {
+        own[k] = rl_cut_bounds(p, bounds[k], n);
+        are_tiny &= own[k].size - 1 < TINY;
+    }
+    if (rl_ballot(!are_tiny))
+        return false;
+    rl_partial trees[TINY_BATCHES];
+    UNROLL
+    for (u32 k = 0; k < TINY_BATCHES; k++)
+        trees[k] = rl_reduce_alone(p, own[k].first, (u32)own[k].size, TINY, n);
+    UNROLL
+    for (u32 k = 0; k < TINY_BATCHES; k++)
+        rl_finish_reduce(p, &trees[k], true, own[k].first, segment + (u64)k * stride, segments);
+    return true;
 }
 
 KERNEL(rl_main)
@@ -127,15 +142,17 @@ KERNEL(rl_main)
                          RL_STEPS_ALONE * STEP);
     const u32 stride = warps * size;
 
-    u64 segment = rl_lane() < size ? (rl_warp() * rl_blocks() + rl_block()) * size + rl_lane() : segments;
+    u64 segment =
+        rl_lane() < size ? (rl_warp() * rl_blocks() + rl_block()) * size + rl_lane() : segments;
+    NO_UNROLL
+    while (mean < TINY && rl_reduce_tiny(p, segment, stride, segments, n))
+        segment += (u64)TINY_BATCHES * stride;
     rl_bounds next = rl_read_bounds(p, segment, segments);
     NO_UNROLL
     for (; rl_ballot(segment < segments); segment += stride) {
         const rl_extent own = rl_cut_bounds(p, next, n);
         next = rl_read_bounds(p, segment + stride, segments);
-        if (PREFETCHES && mean < ITEMS && size == WARP_SIZE)
-            rl_prefetch_batches(p, segment, stride, segments, n);
-        u32 length = (u32)min(own.size, (u64)UINT32_MAX), longest = rl_warp_max(length);
+        u32 length = (u32)min(own.size, (rl_index)UINT32_MAX), longest = rl_warp_max(length);
         bool is_short = segment < segments;
         if (longest > RL_LEAST_LISTED(STEP)) {
             is_short &= !rl_reduce_long(p, own, kept, segment, segments, n);

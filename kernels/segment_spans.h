@@ -103,7 +103,8 @@ KERNEL(rl_finish)
     for (u64 index = (u64)rl_uniform_warp() * rl_blocks() + rl_block(); index < tasks;
          index += (u64)rl_blocks() * WARPS) {
         const rl_span_task *task = &TASKS[index];
-        const rl_extent listed = { task->first, task->size }, all = rl_shuffle_extent(listed, 0);
+        const rl_extent listed = { (rl_index)task->first, (rl_index)task->size },
+                        all = rl_shuffle_extent(listed, 0);
         const u32 span = rl_shuffle(task->span, 0);
         const u64 segment = task->segment, first = all.first + ((u64)span << bits);
         if (all.size == 0)

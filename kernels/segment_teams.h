@@ -1,10 +1,11 @@
 // Reduces a few segments of a small input with little latency. Each has a team of warps, whose size
 // suits the mean length, and the whole block then takes those that are far longer.
 
-#define QUICK min(ITEMS, 4U) // Items for each lane of a warp that takes the shortest way.
+#define QUICK min(ITEMS, 8U) // Items for each lane of a warp that takes the shortest way.
 
 // Leaves in lane 0 the tree over the items from `first` up to `end`. Every lane calls.
-DEVICE rl_partial rl_reduce_part(const rl_params *p, u64 first, u64 end, bool is_quick, u64 n)
+DEVICE rl_partial rl_reduce_part(const rl_params *p, rl_index first, rl_index end, bool is_quick,
+                                 u64 n)
 {
     if (!is_quick)
         return rl_reduce_span(p, (rl_shared *)rl_shared_memory(), first, end, n);

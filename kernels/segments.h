@@ -1,7 +1,7 @@
 // Where segments lie.
 
 typedef struct {
-    u64 first, size;
+    rl_index first, size;
 } rl_extent;
 
 #if !SEGMENTED
@@ -26,12 +26,10 @@ typedef struct {
     rl_bound begin, end;
 } rl_bounds;
 
-// As they are given. A segment past the last `count` has empty ones.
-DEVICE rl_bounds rl_read_bounds(const rl_params *p, u64 segment, u64 count)
+// As they are given.
+DEVICE rl_bounds rl_read_live_bounds(const rl_params *p, u64 segment, u64 count)
 {
-    rl_bounds bounds = { 0, 0 };
-    if (segment >= count)
-        return bounds;
+    rl_bounds bounds;
 #if EQUAL_LENGTHS
     const u64 length = p->head.segment_length;
     bounds.begin = (f32)segment * (f32)length > 0x1p41F ? 1UL << 41 : segment * length;
@@ -46,16 +44,24 @@ DEVICE rl_bounds rl_read_bounds(const rl_params *p, u64 segment, u64 count)
     return bounds;
 }
 
-DEVICE u64 rl_cut_bound(rl_bound x, u64 n)
+// A segment past the last has empty ones.
+DEVICE rl_bounds rl_read_bounds(const rl_params *p, u64 segment, u64 count)
 {
-    return x > 0 ? min((u64)x, n) : 0;
+    const rl_bounds none = { 0, 0 };
+    return segment < count ? rl_read_live_bounds(p, segment, count) : none;
+}
+
+DEVICE rl_index rl_cut_bound(rl_bound x, u64 n)
+{
+    return x > 0 ? (rl_index)min((u64)x, n) : 0;
 }
 
 // The part of the `n` live items that lies between them.
 DEVICE rl_extent rl_cut_bounds(const rl_params *p, rl_bounds bounds, u64 n)
 {
-    u64 first = (u64)bounds.begin, end = (u64)bounds.end;
-    if (max(first, end) > n) {
+    rl_index first = (rl_index)bounds.begin, end = (rl_index)bounds.end;
+    if (sizeof(rl_bound) > sizeof(rl_index) ? max((u64)bounds.begin, (u64)bounds.end) > n
+                                            : max(first, end) > (rl_index)n) {
         rl_atomic_or(p->head.overflow, RL_SEGMENT_CUT);
         first = rl_cut_bound(bounds.begin, n);
         end = rl_cut_bound(bounds.end, n);
@@ -80,8 +86,8 @@ DEVICE rl_extent rl_extent_of_all(const rl_params *p, u64 count, u64 n)
 // Every lane calls.
 DEVICE rl_extent rl_shuffle_extent(rl_extent extent, u32 lane)
 {
-    const rl_extent other = { rl_shuffle_wide(extent.first, lane),
-                              rl_shuffle_wide(extent.size, lane) };
+    const rl_extent other = { rl_shuffle_index(extent.first, lane),
+                              rl_shuffle_index(extent.size, lane) };
     return other;
 }
 #endif

@@ -62,8 +62,8 @@ DEVICE rl_partial rl_join_lanes(const rl_params *p, rl_partial x, u32 lanes, u32
 // given `rank` in its group, and `left` live ones from there on.
 DEVICE rl_partial rl_join_groups(const rl_params *p, rl_partial x, u32 most, u32 rank, u32 left)
 {
-    NO_UNROLL
-    for (u32 distance = 1; distance < most; distance *= 2) {
+    UNROLL
+    for (u32 distance = 1; distance < WARP_SIZE && distance < most; distance *= 2) {
         const rl_partial right = rl_shuffle_partial(x, rl_lane() + distance);
         if ((rank & (2 * distance - 1)) == 0 && distance < left)
             x = rl_join(p, x, right);

@@ -38,6 +38,10 @@ DEVICE bool rl_vectors_are_aligned(const rl_params *p)
 // Reads the item `offset` after `first`. In an array, neighbours then share most of their address.
 DEVICE void rl_load_near(const rl_params *p, u64 first, i64 offset, u64 n, rl_vectored *x)
 {
+    if (NARROW) {
+        offset = (i32)((u32)first + (u32)offset);
+        first = 0;
+    }
 #if READS_ARRAY
     const VECTORED(rl_stored_) *near =
         (const VECTORED(rl_stored_) *)p->head.data[VECTORED_SLOT] + (i64)first;

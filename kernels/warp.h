@@ -45,6 +45,15 @@ DEVICE u32 rl_warp_sum(u32 x)
 #endif
 }
 
+// Over each aligned group of 2^bits lanes.
+DEVICE u32 rl_group_sum(u32 x, u32 bits)
+{
+    NO_UNROLL
+    for (u32 distance = 1; distance < 1U << bits; distance *= 2)
+        x += rl_shuffle(x, rl_lane() ^ distance);
+    return x;
+}
+
 DEVICE u32 rl_warp_max(u32 x)
 {
 #ifdef NATIVE_WARP_MAX
@@ -68,6 +77,11 @@ DEVICE u64 rl_warp_sum_wide(u64 x)
 DEVICE u64 rl_shuffle_wide(u64 x, u32 lane)
 {
     return (u64)rl_shuffle((u32)(x >> 32), lane) << 32 | rl_shuffle((u32)x, lane);
+}
+
+DEVICE rl_index rl_shuffle_index(rl_index x, u32 lane)
+{
+    return NARROW ? rl_shuffle((u32)x, lane) : (rl_index)rl_shuffle_wide(x, lane);
 }
 
 // The word of the highest lane that has one. Any word if none does.

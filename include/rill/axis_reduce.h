@@ -21,6 +21,8 @@ typedef struct rill_axis_reduce_desc {
     const rill_type *accumulator; // As in rill_reduce_desc.
     const char *combine;          // As in rill_reduce_desc.
     rill_views views;
+    // `max_count` bounds the items and the outputs. If it is set, positions must stay below 2^31
+    // unless it is 2^32 or more.
     rill_options options;
 } rill_axis_reduce_desc;
 

@@ -14,12 +14,13 @@ static void write_variant(FILE *out, const rill_variant *variant)
         "#define LISTED %uU\n#define FAN_BITS %uU\n#define SHARED_BYTES %uU\n"
         "#define RESIDENT_BLOCKS %uU\n#define STREAMS %d\n#define DEFERS %d\n"
         "#define PREFETCHES %d\n#define ITEMS_IN_TILES %d\n"
-        "#define LESSER_SHARED_BYTES %uU\n#define PICK_SHARED_BYTES %uU\n#define CELL_BYTES %uU\n",
+        "#define LESSER_SHARED_BYTES %uU\n#define PICK_SHARED_BYTES %uU\n#define CELL_BYTES %uU\n"
+        "#define FEW_ITEMS %d\n",
         variant->threads, variant->items, variant->vector, variant->row_bytes, variant->listed,
         variant->fan_bits, variant->shared_bytes, variant->resident_blocks, variant->streams,
         variant->defers, variant->policy.tiles.prefetch_kib > 0,
         variant->policy.algorithm == RILL_TILES, variant->lesser_shared_bytes,
-        variant->pick_shared_bytes, variant->cell_bytes);
+        variant->pick_shared_bytes, variant->cell_bytes, variant->max_count <= INT32_MAX);
 }
 
 static void add_files(rill_source *source, const rill_kernel_file *files, size_t count)

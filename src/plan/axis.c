@@ -15,7 +15,13 @@ enum {
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
-    rungs[0] = (rill_rung){ RILL_MAX_COUNT, 256, 32, 128, -1, false };
+    rungs[0] = (rill_rung){ INT32_MAX, 256, 32, 128, -1, false };
+    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 32, 128, -1, false };
+}
+
+static uint32_t index_bytes(const rill_variant *variant)
+{
+    return variant->max_count <= INT32_MAX ? sizeof(uint32_t) : sizeof(uint64_t);
 }
 
 // Follows rl_shared in kernels/axis_steps.h, which checks the sum.
@@ -27,8 +33,8 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     const uint64_t pending = (RL_MAX_TASK_BITS + UINT64_C(1)) * variant->threads;
     rill_layout shared = { 0, 0 };
     rill_reserve(&shared,
-                 warps * (RL_TABLED_PIECES + 1) * rill_max(variant->items, 4) *
-                     rill_input_count(shape) * sizeof(uint64_t),
+                 warps * (RL_TABLE_BYTES + index_bytes(variant)) * rill_max(variant->items, 4) *
+                     rill_input_count(shape),
                  16);
     rill_reserve(&shared, (pending + warps) * partial.size, partial.alignment);
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
@@ -68,7 +74,7 @@ static double lines_touched(const pricing *self, bool is_reduced, uint32_t count
         double position = 0;
         uint64_t number = lane * spacing;
         for (size_t a = first; a < end && number > 0; a++) {
-            const uint64_t outer = number * head->axes[a].factor >> head->axes[a].shift;
+            const uint64_t outer = number * head->axes[a].factor >> (31 + head->axes[a].shift);
             position += (double)(number - outer * head->axes[a].extent) *
                         (double)self->geometry->strides[a * (self->inputs + 1)];
             number = outer;
@@ -87,8 +93,8 @@ typedef struct {
     double price;
 } layout;
 
-// In cycles of one multiprocessor: those of the steps' instructions, and one for each line that a
-// load touches.
+// In cycles of one multiprocessor: those of the instructions, and some for each line that a load
+// touches.
 static layout priced(const pricing *self, uint32_t lane_bits, uint32_t width, bool by_teams)
 {
     const rl_geometry *head = &self->geometry->head;
@@ -105,10 +111,9 @@ static layout priced(const pricing *self, uint32_t lane_bits, uint32_t width, bo
     lines *= lines_touched(self, true, lanes / apart, apart * items);
     lines *= lines_touched(self, false, RILL_WARP_SIZE / (uint32_t)rill_max(lanes, apart),
                            (uint32_t)rill_max(apart / lanes, 1));
-    const double loads = (double)head->outputs * (double)head->length / RILL_WARP_SIZE;
-    const double tabling = head->has_table && !width ? 0.4 * items * lanes : 0;
-    const double step = 10 + items * (by_teams ? 2 : 1.5) + tabling;
-    result.price = (double)result.groups * (double)result.steps * step + loads * lines;
+    const double tabling = head->has_table && !width ? 0.3 * items * lanes * head->reduced : 0;
+    const double step = 25 + items * ((by_teams ? 3 : 2.5) + lines / 2) + tabling;
+    result.price = (double)result.groups * ((double)result.steps * step + 30);
     // Memory is quicker with long stretches.
     result.price *= by_teams ? 1 + 0.2 / lanes : 1;
     return result;
@@ -121,7 +126,8 @@ static layout choose_layout(const pricing *self)
     while (width < head->length && width < self->variant->items)
         width *= 2;
     layout best = priced(self, 0, width < self->variant->items ? width : 0, false);
-    const uint32_t most = head->has_table ? rill_log2(RL_TABLED_PIECES) : LANE_BITS;
+    const uint32_t most =
+        head->has_table ? rill_log2(RL_TABLE_BYTES / index_bytes(self->variant)) : LANE_BITS;
     for (uint32_t k = 1; k < 2 * (most + 1); k++) {
         const layout next = priced(self, k / 2, 0, k % 2);
         best = next.price < best.price ? next : best;

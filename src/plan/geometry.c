@@ -10,7 +10,7 @@ rl_axis rill_make_divisor(uint64_t extent)
     const uint32_t shift = 31 + (extent > 1 ? rill_log2(extent - 1) + 1 : 0);
     if (extent == 0 || shift > 62)
         return (rl_axis){ extent, 0, 0 };
-    return (rl_axis){ extent, (uint32_t)rill_divide_up(UINT64_C(1) << shift, extent), shift };
+    return (rl_axis){ extent, (uint32_t)rill_divide_up(UINT64_C(1) << shift, extent), shift - 31 };
 }
 
 // Lists the axes of one kind that have more than one item, innermost first.

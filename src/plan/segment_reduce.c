@@ -14,7 +14,8 @@ static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     (void)shape;
     rungs[0] = (rill_rung){ MOST_BY_TEAMS, 512, 16, 128, -1, false };
-    rungs[1] = (rill_rung){ RILL_MAX_COUNT, 256, 32, 128, 1, false };
+    rungs[1] = (rill_rung){ INT32_MAX, 256, 32, 128, -1, false };
+    rungs[2] = (rill_rung){ RILL_MAX_COUNT, 256, 32, 128, -1, false };
 }
 
 static bool fit(const rill_shape *shape, rill_variant *variant)
@@ -51,7 +52,7 @@ static bool plan_teams(const rill_request *request, uint32_t resident, rill_plan
         return false;
     uint64_t team = 1;
     while (team < warps && (team * step < 2 * mean ||
-                            (team * 64 < mean && 4 * team * segments <= warps * resident)))
+                            (team * 128 < mean && 4 * team * segments <= warps * resident)))
         team *= 2;
     out->head.team_bits = rill_log2(team);
     // Blocks that are half idle finish sooner, while each has a multiprocessor.

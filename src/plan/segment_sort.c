@@ -52,7 +52,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
         !out->head.has_later &&
         (shape->is.picks_top || (request->count <= tile && segments <= 4 * threads));
     const uint64_t packs =
-        rill_min(segments, rill_max(request->count, segments) / (threads / 4) + 1);
+        rill_min(segments, rill_max(request->count, segments) / (threads / 8) + 1);
     out->launches[RILL_PREPARE_KERNEL] = (rill_launches){ rill_grid(out, packs, useful), 1 };
     if (!out->head.clears_itself)
         out->launches[RILL_CLEAR_KERNEL] =

@@ -35,7 +35,7 @@ static rill_status refuse_total(const rill_shape *shape, uint64_t count, rill_er
     const char *other = rill_count_name(shape, RILL_OTHER_ITEMS);
     rill_label name = rill_format("count");
     if (shape->is.along_axes)
-        name = rill_format("the product of axes.extents");
+        name = rill_format("the reach of axes.extents and their strides");
     else if (shape->is.merges || shape->is.bins)
         name = rill_format("count + %s", other);
     else if (shape->is.searches || (shape->is.expands && shape->segments))
@@ -72,6 +72,26 @@ static rill_status check_axes(const rill_axes *axes, rill_error *err)
     return RILL_OK;
 }
 
+// Its items, or if some position outgrows 32 bits, a count that does too.
+static uint64_t count_along(const rill_shape *shape, const rill_axes *axes)
+{
+    const uint32_t inputs = rill_input_count(shape);
+    const uint64_t count =
+        rill_max(rill_items_along(axes, ~0U), rill_items_along(axes, ~axes->reduced));
+    double farthest = 0;
+    for (uint32_t k = 0; k <= inputs; k++) {
+        const int64_t *stride = k == inputs     ? axes->out_strides
+                                : axes->strides ? axes->strides + (size_t)k * axes->rank
+                                                : NULL;
+        double reach = 0;
+        for (uint32_t a = 0; stride && a < axes->rank; a++)
+            if (k < inputs || !(axes->reduced >> a & 1))
+                reach += fabs((double)*stride++) * (double)(rill_max(axes->extents[a], 1) - 1);
+        farthest = reach > farthest ? reach : farthest;
+    }
+    return farthest > INT32_MAX ? rill_max(count, UINT32_MAX) : count;
+}
+
 rill_status rill_make_request(const rill_program *program, const rill_args *args, rill_request *out,
                               rill_error *err)
 {
@@ -90,7 +110,7 @@ rill_status rill_make_request(const rill_program *program, const rill_args *args
     if (status != RILL_OK)
         return status;
     const uint64_t count = shape->is.along_axes
-                               ? rill_items_along(args->axes, ~0U)
+                               ? count_along(shape, args->axes)
                                : rill_divides_count(shape) * args->count +
                                      rill_divides_other_count(shape) * args->other_count;
     if (count > shape->max_count)

@@ -145,8 +145,9 @@ TARGET_TEST(policies, memory_is_in_proportion_to_the_data_at_any_shape)
                             (rill_args){ .axes = &(rill_axes){ 2, reduced,
                                                                .extents = { parts, n / parts } } },
                             4 * n, 25);
-            check_share(of[EXPAND_LENGTHS], (rill_args){ parts, .out_capacity = n },
-                        4 * parts + 8 * n, 100);
+            if (parts <= UINT32_MAX)
+                check_share(of[EXPAND_LENGTHS], (rill_args){ parts, .out_capacity = n },
+                            4 * parts + 8 * n, 100);
             if (parts <= RILL_MAX_BINS)
                 check_share(of[EVEN_BINS], (rill_args){ n, .bin_count = parts }, 4 * n + 8 * parts,
                             100);

@@ -17,17 +17,6 @@ DEVICE u32 rl_striped_live(u32 live)
     return (max(live, rl_striped(0, SPAN)) - rl_striped(0, SPAN) + WARP_SIZE - 1) / WARP_SIZE;
 }
 
-// The sum of `x` over the threads before this one. All threads call, and `sums` is free again after
-// the next barrier.
-DEVICE u32 rl_block_sum_before(u32 x, u32 sums[WARPS])
-{
-    const u32 inclusive = rl_warp_inclusive_sum(x);
-    if (rl_lane() == WARP_SIZE - 1)
-        sums[rl_warp()] = inclusive;
-    rl_block_sync();
-    return inclusive - x + rl_warp_sum(rl_lane() < rl_warp() ? sums[rl_lane()] : 0);
-}
-
 // The lanes whose digit, of up to 10 bits, is this one's. Each lane finds those whose lower and
 // upper five bits spell its own index, and the others look that up.
 DEVICE u32 rl_peers(u32 digit, u32 bits, u32 one)

@@ -32,6 +32,7 @@ enum {
     RL_CURSOR_WORD = 16,        // Of the board.
     RL_MARKED_AT_ONCE = 4,      // Segments of a scan, by a thread.
     RL_EXPANDED = 16,           // Outputs that a thread makes in a tile.
+    RL_USUAL_FAN_BITS = 5,      // Only a large k makes the groups of a tournament smaller.
     RL_PICKED_FROM = 16,        // Candidates that a thread of a top-k holds.
     RL_BIN_TABLE_BYTES = 32768, // For a histogram's edges, or its counts of bytes.
 };

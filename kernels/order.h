@@ -55,6 +55,14 @@ DEVICE rl_key_bits rl_sort_bits(const rl_params *p, IN(rl_key) x)
     return ((DESCENDING ? ~bits : bits) & (rl_key_bits)p->head.bit_mask) >> p->head.first_bit;
 }
 
+DEVICE rl_key_bits rl_warp_greatest(rl_key_bits x)
+{
+    if (sizeof x == sizeof(u32))
+        return rl_warp_max((u32)x);
+    const u32 high = rl_warp_max((u32)((u64)x >> 32));
+    return (rl_key_bits)((u64)high << 32 | rl_warp_max((u64)x >> 32 == high ? (u32)x : 0));
+}
+
 typedef rl_key_bits rl_comparand;
 #define rl_comparand_of rl_sort_bits
 #define rl_comparand_before(p, a, b) ((a) < (b))

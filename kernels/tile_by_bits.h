@@ -16,14 +16,6 @@ DEVICE u32 rl_highest_word(rl_key_bits x, u32 spare)
     return (u32)(x << spare >> LOW_HALF);
 }
 
-DEVICE rl_key_bits rl_warp_greatest(rl_key_bits x)
-{
-    if (sizeof x == sizeof(u32))
-        return rl_warp_max((u32)x);
-    const u32 high = rl_warp_max((u32)((u64)x >> 32));
-    return (rl_key_bits)((u64)high << 32 | rl_warp_max((u64)x >> 32 == high ? (u32)x : 0));
-}
-
 // Gives every thread the block's extremes. It may be called again after the next barrier.
 DEVICE void rl_join_extremes(rl_tile_shared *shared, rl_key_bits *least, rl_key_bits *greatest)
 {

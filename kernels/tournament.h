@@ -24,7 +24,13 @@ DEVICE rl_tournament rl_plan_tournament(const rl_params *p, u64 n)
     rl_tournament shape = { rl_highest_bit(min(most, WARP_SIZE * IN_LANE)), 0,
                             SEGMENTED ? min(p->head.segment_length, n) : n, 0 };
     while (rl_level_size(&shape, shape.length, shape.levels) > CANDIDATES)
-        shape.row_nodes += rl_level_size(&shape, shape.length, ++shape.levels);
+        shape.levels++;
+    // Smaller groups are quicker to pick from, until the highest level outgrows what lies under k.
+    while (shape.fan_bits > RL_USUAL_FAN_BITS &&
+           shape.length >> (shape.fan_bits - 1) * shape.levels < p->head.k << (shape.fan_bits - 1))
+        shape.fan_bits--;
+    for (u32 level = 1; level <= shape.levels; level++)
+        shape.row_nodes += rl_level_size(&shape, shape.length, level);
     return shape;
 }
 
@@ -54,8 +60,8 @@ DEVICE rl_comparand rl_better(const rl_params *p, rl_comparand a, rl_comparand b
 DEVICE rl_comparand rl_best_of_lanes(const rl_params *p, rl_comparand x, u32 bits)
 {
 #if HAS_BIT_RANGE
-    if (sizeof x == sizeof(u32) && 1U << bits == WARP_SIZE)
-        return ~rl_warp_max(~(u32)x);
+    if (1U << bits == WARP_SIZE)
+        return ~rl_warp_greatest(~x);
 #endif
     NO_UNROLL
     for (u32 distance = 1; distance < 1U << bits; distance *= 2) {

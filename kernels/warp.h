@@ -45,6 +45,17 @@ DEVICE u32 rl_warp_sum(u32 x)
 #endif
 }
 
+// The sum of `x` over the threads before this one. All threads call, and `sums` is free again after
+// the next barrier.
+DEVICE u32 rl_block_sum_before(u32 x, u32 sums[WARPS])
+{
+    const u32 inclusive = rl_warp_inclusive_sum(x);
+    if (rl_lane() == WARP_SIZE - 1)
+        sums[rl_warp()] = inclusive;
+    rl_block_sync();
+    return inclusive - x + rl_warp_sum(rl_lane() < rl_warp() ? sums[rl_lane()] : 0);
+}
+
 // Over each aligned group of 2^bits lanes.
 DEVICE u32 rl_group_sum(u32 x, u32 bits)
 {

@@ -2,9 +2,10 @@
 #include "src/plan/sort.h"
 
 enum {
-    MOST_PICKED = 256, // Ranking takes the square of this.
+    THREADS = 512,
+    MOST_RANKED = 512, // Ranking takes the square of this.
     MOST_COMPARED_BYTES = 16,
-    LEAST_FAN_BITS = 5,
+    LEAST_FAN = 4,
     MOST_FAN_BITS = 7,
     CLIMBED_BYTES = 4096, // By a warp at once.
 };
@@ -18,7 +19,10 @@ static rill_layout comparand_of(const rill_shape *shape)
 // The largest k of a tournament in blocks of so many threads.
 static uint64_t most_picked(const rill_shape *shape, uint32_t threads)
 {
-    return comparand_of(shape).size <= MOST_COMPARED_BYTES ? rill_min(threads / 2, MOST_PICKED) : 0;
+    if (shape->key_bits > 0)
+        return shape->is.unordered ? threads * RL_PICKED_FROM / LEAST_FAN
+                                   : rill_min(threads, MOST_RANKED);
+    return shape->key.size <= MOST_COMPARED_BYTES ? rill_min(threads, MOST_RANKED) / 2 : 0;
 }
 
 static const rill_planner *sorter(const rill_shape *shape)
@@ -28,8 +32,8 @@ static const rill_planner *sorter(const rill_shape *shape)
 
 static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
-    if (shape->max_k <= most_picked(shape, 2 * MOST_PICKED))
-        rungs[0] = (rill_rung){ RILL_MAX_COUNT, 2 * MOST_PICKED, 1, 1, -1, true };
+    if (shape->max_k <= most_picked(shape, THREADS))
+        rungs[0] = (rill_rung){ RILL_MAX_COUNT, THREADS, 1, 1, -1, true };
     else
         sorter(shape)->tune(shape, rungs);
 }
@@ -39,7 +43,7 @@ static bool sorts(const rill_shape *shape, const rill_variant *variant)
     return shape->max_k > most_picked(shape, variant->threads);
 }
 
-// Follows rl_pick_shared in kernels/pick.h, which checks the sum.
+// Follows rl_pick_shared in kernels/pick_team.h, which checks the sum.
 static bool fit(const rill_shape *shape, rill_variant *variant)
 {
     const uint64_t threads = variant->threads, warps = threads / RILL_WARP_SIZE;
@@ -52,9 +56,13 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     if (most_picked(shape, variant->threads) == 0)
         return fits;
     const uint64_t entries = (threads + warps) * rill_round_up(entry.size, entry.alignment);
-    const uint64_t candidates = threads * RL_PICKED_FROM * (comparand.size + 2 * sizeof(uint16_t));
-    variant->pick_shared_bytes =
-        (uint32_t)rill_round_up(entries + candidates + threads * 10 + warps * 4 + 16, 16);
+    const uint64_t places =
+        rill_max(most_picked(shape, variant->threads), threads) * 2 * sizeof(uint64_t);
+    const uint64_t counts = (threads + 2 * warps) * sizeof(uint32_t);
+    const uint64_t own = shape->key_bits > 0
+                             ? threads * 16
+                             : threads * RL_PICKED_FROM * (comparand.size + 2 * sizeof(uint16_t));
+    variant->pick_shared_bytes = (uint32_t)rill_round_up(entries + places + counts + own + 16, 16);
     variant->vector = (uint32_t)rill_min(rill_widest_vector(shape, RL_KEYS), 4);
     variant->registers = comparand.size > 4      ? (uint32_t)rill_max(variant->registers, 128)
                          : sorts(shape, variant) ? variant->registers
@@ -72,9 +80,13 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
                                        { &rill_text_order, true },
                                        { &rill_text_segments, true },
                                        { &rill_text_top_places, true } };
-    const rill_kernel_file last[] = { { &rill_text_vector, picks },
-                                      { &rill_text_tournament, picks },
-                                      { &rill_text_pick, picks } };
+    const rill_kernel_file last[] = {
+        { &rill_text_vector, picks },
+        { &rill_text_tournament, picks },
+        { &rill_text_pick_team, picks },
+        { shape->key_bits > 0 ? &rill_text_pick_by_bits : &rill_text_pick_by_comparing, picks },
+        { &rill_text_pick, picks }
+    };
     if (sorts(shape, variant))
         sorter(shape)->list_files(variant, shape, files);
     else
@@ -101,10 +113,10 @@ static void plan_tournament(const rill_shape *shape, const rill_request *request
         (rill_launches){ rill_grid(out, rill_divide_up(pieces, warps), resident), levels };
     out->launches[RILL_PICK_KERNEL] = (rill_launches){ rill_grid(out, rows, resident), 1 };
     // A row that the input cuts short still has the nodes of a whole one.
-    const uint64_t nodes =
-        request->count > candidates
-            ? (request->count >> (LEAST_FAN_BITS - 1 - (shape->segments != 0))) + 16
-            : 0;
+    const uint64_t least_fan = 1U << rill_min(fan_bits, RL_USUAL_FAN_BITS), rounding = 32;
+    const uint64_t row_nodes = request->count / (least_fan - 1) +
+                               (request->count / candidates + 1) * rounding / 8 + rounding;
+    const uint64_t nodes = request->count > candidates ? row_nodes * (shape->segments ? 2 : 1) : 0;
     out->head.scratch_offsets[0] = rill_add_scratch(out, nodes * comparand_of(shape).size);
 }
 

@@ -1,0 +1,153 @@
+// Picks the best k candidates by their bits, which members hold in registers. Each round counts
+// them in the bins of a range, and narrows that to the bin of the k-th.
+
+#define RUNS (RL_PICKED_FROM / IN_LANE)
+
+// The k-th lies from `low` to `spread` above, and `wanted` of those there are among the best.
+typedef struct {
+    rl_comparand low, spread;
+    u32 wanted;
+} rl_window;
+
+// All members call, with a barrier between calls that share a `turn`.
+DEVICE u32 rl_team_sum_before(const rl_team *team, u32 x, u32 turn)
+{
+    return team->threads > WARP_SIZE ? rl_block_sum_before(x, PICKING->counts[turn])
+                                     : rl_warp_inclusive_sum(x) - x;
+}
+
+// All members call.
+DEVICE rl_window rl_whole_window(const rl_team *team, rl_comparand least, rl_comparand greatest,
+                                 u32 k)
+{
+    least = ~rl_warp_greatest(~least);
+    greatest = rl_warp_greatest(greatest);
+    if (team->threads > WARP_SIZE) {
+        if (rl_lane() == 0) {
+            PICKING->entries[rl_warp()].x = least;
+            PICKING->entries[WARPS + rl_warp()].x = greatest;
+        }
+        rl_block_sync();
+        least = ~rl_warp_greatest(~PICKING->entries[rl_lane() % WARPS].x);
+        greatest = rl_warp_greatest(PICKING->entries[WARPS + rl_lane() % WARPS].x);
+    }
+    const rl_window window = { least, greatest - least, k };
+    return window;
+}
+
+// Returns whether all in the new window are wanted. The bins are empty before and after. All
+// members call.
+DEVICE bool rl_narrow_window(const rl_team *team, const rl_comparand own[RL_PICKED_FROM], u32 runs,
+                             rl_window *window)
+{
+    u32 *bins = RL_OWN(bins, WARP_SIZE * IN_LANE);
+    rl_entry *found = RL_OWN(limits, 1);
+    const u32 bits = rl_highest_bit(team->threads * IN_LANE),
+              shift = max(rl_width_of(window->spread), bits) - bits;
+    UNROLL
+    for (u32 k = 0; k < RL_PICKED_FROM && (k % IN_LANE != 0 || k / IN_LANE < runs); k++)
+        if (own[k] - window->low <= window->spread)
+            atomic_add_u32(&bins[(own[k] - window->low) >> shift], 1);
+    rl_sync_threads(team->threads);
+    const rl_chunk zeros = { { 0 } }, counts = ((rl_chunk *)bins)[team->member];
+    ((rl_chunk *)bins)[team->member] = zeros;
+    u32 left = window->wanted -
+               rl_team_sum_before(
+                   team, counts.words[0] + counts.words[1] + counts.words[2] + counts.words[3], 0);
+    UNROLL
+    for (u32 k = 0; k < IN_LANE; left -= counts.words[k++]) {
+        const rl_entry entry = { 2 * left + (left == counts.words[k]), team->member * IN_LANE + k };
+        if (left - 1 < counts.words[k])
+            *found = entry;
+    }
+    rl_sync_threads(team->threads);
+    const rl_comparand skipped = found->x << shift;
+    window->low += skipped;
+    window->spread = min(window->spread - skipped, ((rl_comparand)1 << shift) - 1);
+    window->wanted = found->number / 2;
+    return found->number % 2;
+}
+
+// Gives how many of the warp's marked candidates come before each of this member's runs, and
+// returns how many there are. Every lane calls.
+DEVICE u32 rl_count_runs(u32 marks, u32 before[RUNS])
+{
+    u32 counts = 0, total = 0;
+    UNROLL
+    for (u32 run = 0; run < RUNS; run++)
+        counts |= rl_popcount(marks & rl_bit_range(run * IN_LANE, IN_LANE)) << 8 * run;
+    const u32 inclusive = rl_warp_inclusive_sum(counts), all = rl_shuffle(inclusive, WARP_SIZE - 1);
+    UNROLL
+    for (u32 run = 0; run < RUNS; run++) {
+        before[run] = total + ((inclusive - counts) >> 8 * run & 0xff);
+        total += all >> 8 * run & 0xff;
+    }
+    return total;
+}
+
+// Lists those before the window, and the first that are wanted in it. All members call.
+DEVICE void rl_list_picked(const rl_team *team, const rl_candidates *from,
+                           const rl_comparand own[RL_PICKED_FROM], u32 first, u32 runs,
+                           const rl_window *window, u64 *places)
+{
+    u32 sure = 0, tied = 0, sure_before[RUNS], tied_before[RUNS];
+    UNROLL
+    for (u32 k = 0; k < RL_PICKED_FROM; k++) {
+        sure |= own[k] < window->low ? 1U << k : 0;
+        tied |= own[k] - window->low <= window->spread ? 1U << k : 0;
+    }
+    tied &= ~sure & rl_bit_range(0, runs * IN_LANE);
+    const u32 in_warp = rl_count_runs(sure, sure_before) << 16 | rl_count_runs(tied, tied_before);
+    const u32 earlier = rl_team_sum_before(team, rl_lane() == WARP_SIZE - 1 ? in_warp : 0, 1);
+    UNROLL
+    for (u32 run = 0; run < RUNS; run++) {
+        u32 sures = (earlier >> 16) + sure_before[run],
+            ties = (earlier & 0xffff) + tied_before[run];
+        NO_UNROLL
+        for (u32 left =
+                 (sure | (ties < window->wanted ? tied : 0)) & rl_bit_range(run * IN_LANE, IN_LANE);
+             left != 0; left &= left - 1) {
+            const bool is_sure = sure & left & -left;
+            if (is_sure || ties < window->wanted)
+                places[sures + min(ties, window->wanted)] = rl_candidate(
+                    from, first + run * WARP_SIZE * IN_LANE + rl_lowest_bit(left) % IN_LANE);
+            sures += is_sure;
+            ties += !is_sure;
+        }
+    }
+}
+
+// Lists the places of the best k, which is at most their count. All members call.
+DEVICE void rl_pick_places(const rl_params *p, const rl_team *team, const rl_candidates *from,
+                           u32 k, u64 n, u64 *places)
+{
+    // A warp's runs are neighbours. Dead candidates come last, and so lose every tie.
+    const u32 runs = ((from->count - 1) / IN_LANE >> rl_highest_bit(team->threads)) + 1;
+    const u32 first = (team->member / WARP_SIZE * runs * WARP_SIZE + rl_lane()) * IN_LANE;
+    rl_comparand own[RL_PICKED_FROM], least = ~(rl_comparand)0, greatest = 0;
+    if (from->nodes) {
+        UNROLL
+        for (u32 run = 0; run < RUNS; run++)
+            rl_read_run(p, from, false, first + run * WARP_SIZE * IN_LANE, n, &own[run * IN_LANE]);
+    } else {
+        UNROLL
+        for (u32 run = 0; run < RUNS; run++)
+            rl_read_run(p, from, true, first + run * WARP_SIZE * IN_LANE, n, &own[run * IN_LANE]);
+    }
+    const rl_chunk zeros = { { 0 } };
+    ((rl_chunk *)RL_OWN(bins, WARP_SIZE * IN_LANE))[team->member] = zeros;
+    const u32 end = min(from->count, first + runs * WARP_SIZE * IN_LANE);
+    UNROLL
+    for (u32 j = 0; j < RL_PICKED_FROM; j++) {
+        least = min(least, own[j]);
+        greatest = max(greatest, own[j]);
+        own[j] = first + j / IN_LANE * WARP_SIZE * IN_LANE + j % IN_LANE < end ? own[j]
+                                                                               : ~(rl_comparand)0;
+    }
+    rl_window window = rl_whole_window(team, least, greatest, k);
+    rl_warp_sync();
+    NO_UNROLL
+    while (window.spread > 0 && k < from->count && !rl_narrow_window(team, own, runs, &window))
+        ;
+    rl_list_picked(team, from, own, first, runs, &window, places);
+}

@@ -13,7 +13,7 @@ DEVICE void rl_put_picked(const rl_params *p, const rl_team *team, u64 row, u64 
         rl_value value;
         rl_load_keys(p, i, n, &key);
         rl_load_values(p, i, n, &value);
-        const rl_entry own = { number, rl_comparand_of(p, key) };
+        const rl_entry own = { number, rl_node_of(p, key) };
         const u32 rank = UNORDERED ? number : rl_rank_entry(p, team, k, own);
         if (number < k) {
             rl_put_top_key(p, row, rank, n, key);
@@ -27,9 +27,10 @@ DEVICE void rl_pick_row(const rl_params *p, const rl_team *team, const rl_tourna
                         u64 row, rl_extent items, u64 n)
 {
     const u32 fan = 1U << shape->fan_bits;
-    rl_candidates from = { (const u64 *)0,  (const rl_comparand *)0,
-                           items.first,     0,
-                           shape->fan_bits, 0 };
+    rl_candidates from;
+    memset(&from, 0, sizeof from);
+    from.first = items.first;
+    from.fan_bits = shape->fan_bits;
     u32 k = 0;
     NO_UNROLL
     for (u32 level = shape->levels + 1; level-- > 0;) {
@@ -39,6 +40,7 @@ DEVICE void rl_pick_row(const rl_params *p, const rl_team *team, const rl_tourna
         from.count =
             from.groups ? (k - 1) * fan + max(rl_live(from.groups[k - 1] * fan, fan, from.size), 1U)
                         : (u32)from.size;
+        from.is_bounded = k == p->head.k;
         k = (u32)min(p->head.k, (u64)from.count);
         rl_pick_places(p, team, &from, k, n, places);
         rl_sync_threads(team->threads);

@@ -17,9 +17,15 @@ DEVICE u32 rl_team_sum_before(const rl_team *team, u32 x, u32 turn)
 }
 
 // All members call.
-DEVICE rl_window rl_whole_window(const rl_team *team, rl_comparand least, rl_comparand greatest,
-                                 u32 k)
+DEVICE void rl_find_bounds(const rl_team *team, const rl_comparand own[RL_PICKED_FROM], u32 runs,
+                           rl_candidates *from)
 {
+    rl_comparand least = own[0], greatest = own[0];
+    UNROLL
+    for (u32 k = 1; k < runs * IN_LANE; k++) {
+        least = min(least, own[k]);
+        greatest = max(greatest, own[k]);
+    }
     least = ~rl_warp_greatest(~least);
     greatest = rl_warp_greatest(greatest);
     if (team->threads > WARP_SIZE) {
@@ -31,8 +37,8 @@ DEVICE rl_window rl_whole_window(const rl_team *team, rl_comparand least, rl_com
         least = ~rl_warp_greatest(~PICKING->entries[rl_lane() % WARPS].x);
         greatest = rl_warp_greatest(PICKING->entries[WARPS + rl_lane() % WARPS].x);
     }
-    const rl_window window = { least, greatest - least, k };
-    return window;
+    from->least = least;
+    from->limit = greatest;
 }
 
 // Returns whether all in the new window are wanted. The bins are empty before and after. All
@@ -45,7 +51,7 @@ DEVICE bool rl_narrow_window(const rl_team *team, const rl_comparand own[RL_PICK
     const u32 bits = rl_highest_bit(team->threads * IN_LANE),
               shift = max(rl_width_of(window->spread), bits) - bits;
     UNROLL
-    for (u32 k = 0; k < RL_PICKED_FROM && (k % IN_LANE != 0 || k / IN_LANE < runs); k++)
+    for (u32 k = 0; k < runs * IN_LANE; k++)
         if (own[k] - window->low <= window->spread)
             atomic_add_u32(&bins[(own[k] - window->low) >> shift], 1);
     rl_sync_threads(team->threads);
@@ -70,15 +76,15 @@ DEVICE bool rl_narrow_window(const rl_team *team, const rl_comparand own[RL_PICK
 
 // Gives how many of the warp's marked candidates come before each of this member's runs, and
 // returns how many there are. Every lane calls.
-DEVICE u32 rl_count_runs(u32 marks, u32 before[RUNS])
+DEVICE u32 rl_count_runs(u32 marks, u32 runs, u32 before[RUNS])
 {
     u32 counts = 0, total = 0;
     UNROLL
-    for (u32 run = 0; run < RUNS; run++)
+    for (u32 run = 0; run < runs; run++)
         counts |= rl_popcount(marks & rl_bit_range(run * IN_LANE, IN_LANE)) << 8 * run;
     const u32 inclusive = rl_warp_inclusive_sum(counts), all = rl_shuffle(inclusive, WARP_SIZE - 1);
     UNROLL
-    for (u32 run = 0; run < RUNS; run++) {
+    for (u32 run = 0; run < runs; run++) {
         before[run] = total + ((inclusive - counts) >> 8 * run & 0xff);
         total += all >> 8 * run & 0xff;
     }
@@ -92,15 +98,16 @@ DEVICE void rl_list_picked(const rl_team *team, const rl_candidates *from,
 {
     u32 sure = 0, tied = 0, sure_before[RUNS], tied_before[RUNS];
     UNROLL
-    for (u32 k = 0; k < RL_PICKED_FROM; k++) {
+    for (u32 k = 0; k < runs * IN_LANE; k++) {
         sure |= own[k] < window->low ? 1U << k : 0;
         tied |= own[k] - window->low <= window->spread ? 1U << k : 0;
     }
-    tied &= ~sure & rl_bit_range(0, runs * IN_LANE);
-    const u32 in_warp = rl_count_runs(sure, sure_before) << 16 | rl_count_runs(tied, tied_before);
+
+    const u32 in_warp =
+        rl_count_runs(sure, runs, sure_before) << 16 | rl_count_runs(tied, runs, tied_before);
     const u32 earlier = rl_team_sum_before(team, rl_lane() == WARP_SIZE - 1 ? in_warp : 0, 1);
     UNROLL
-    for (u32 run = 0; run < RUNS; run++) {
+    for (u32 run = 0; run < runs; run++) {
         u32 sures = (earlier >> 16) + sure_before[run],
             ties = (earlier & 0xffff) + tied_before[run];
         NO_UNROLL
@@ -117,37 +124,55 @@ DEVICE void rl_list_picked(const rl_team *team, const rl_candidates *from,
     }
 }
 
-// Lists the places of the best k, which is at most their count. All members call.
-DEVICE void rl_pick_places(const rl_params *p, const rl_team *team, const rl_candidates *from,
-                           u32 k, u64 n, u64 *places)
+DEVICE void rl_read_runs(const rl_params *p, const rl_candidates *from, bool is_input,
+                         bool is_whole, u32 first, u32 runs, u64 n,
+                         rl_comparand own[RL_PICKED_FROM])
 {
-    // A warp's runs are neighbours. Dead candidates come last, and so lose every tie.
-    const u32 runs = ((from->count - 1) / IN_LANE >> rl_highest_bit(team->threads)) + 1;
+    UNROLL
+    for (u32 run = 0; run < runs; run++)
+        rl_read_run(p, from, is_input, is_whole, first + run * WARP_SIZE * IN_LANE, n,
+                    &own[run * IN_LANE]);
+}
+
+// Each member takes so many `runs`, and a warp's are neighbours. All members call.
+DEVICE void rl_pick_from_runs(const rl_params *p, const rl_team *team, rl_candidates *from,
+                              u32 runs, u32 k, u64 n, u64 *places)
+{
     const u32 first = (team->member / WARP_SIZE * runs * WARP_SIZE + rl_lane()) * IN_LANE;
-    rl_comparand own[RL_PICKED_FROM], least = ~(rl_comparand)0, greatest = 0;
-    if (from->nodes) {
-        UNROLL
-        for (u32 run = 0; run < RUNS; run++)
-            rl_read_run(p, from, false, first + run * WARP_SIZE * IN_LANE, n, &own[run * IN_LANE]);
-    } else {
-        UNROLL
-        for (u32 run = 0; run < RUNS; run++)
-            rl_read_run(p, from, true, first + run * WARP_SIZE * IN_LANE, n, &own[run * IN_LANE]);
-    }
+    rl_comparand own[RL_PICKED_FROM];
+    if (from->count % IN_LANE != 0)
+        rl_read_runs(p, from, !from->nodes, false, first, runs, n, own);
+    else if (from->nodes)
+        rl_read_runs(p, from, false, true, first, runs, n, own);
+    else
+        rl_read_runs(p, from, true, true, first, runs, n, own);
     const rl_chunk zeros = { { 0 } };
     ((rl_chunk *)RL_OWN(bins, WARP_SIZE * IN_LANE))[team->member] = zeros;
-    const u32 end = min(from->count, first + runs * WARP_SIZE * IN_LANE);
+    if (!from->is_bounded)
+        rl_find_bounds(team, own, runs, from);
+    rl_sync_threads(team->threads);
+    // Dead candidates come last, and so lose every tie.
     UNROLL
-    for (u32 j = 0; j < RL_PICKED_FROM; j++) {
-        least = min(least, own[j]);
-        greatest = max(greatest, own[j]);
-        own[j] = first + j / IN_LANE * WARP_SIZE * IN_LANE + j % IN_LANE < end ? own[j]
-                                                                               : ~(rl_comparand)0;
-    }
-    rl_window window = rl_whole_window(team, least, greatest, k);
-    rl_warp_sync();
-    NO_UNROLL
-    while (window.spread > 0 && k < from->count && !rl_narrow_window(team, own, runs, &window))
-        ;
+    for (u32 j = 0; j < runs * IN_LANE && from->count < runs * IN_LANE * team->threads; j++)
+        own[j] = first + j / IN_LANE * WARP_SIZE * IN_LANE + j % IN_LANE < from->count
+                     ? own[j]
+                     : ~(rl_comparand)0;
+
+    rl_window window = { from->least, from->limit - from->least, k };
+    for (bool is_found = k == from->count; !is_found && window.spread > 0;)
+        is_found = rl_narrow_window(team, own, runs, &window);
+    from->limit = window.low + window.spread;
     rl_list_picked(team, from, own, first, runs, &window, places);
+}
+
+// Lists the places of the best k, which is at most their count. All members call.
+DEVICE void rl_pick_places(const rl_params *p, const rl_team *team, rl_candidates *from, u32 k,
+                           u64 n, u64 *places)
+{
+    if (from->count <= team->threads * IN_LANE)
+        rl_pick_from_runs(p, team, from, 1, k, n, places);
+    else if (from->count <= 2 * team->threads * IN_LANE)
+        rl_pick_from_runs(p, team, from, 2, k, n, places);
+    else
+        rl_pick_from_runs(p, team, from, RUNS, k, n, places);
 }

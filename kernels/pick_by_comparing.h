@@ -42,13 +42,13 @@ DEVICE u32 rl_thin_out(const rl_params *p, const rl_team *team, const u16 *list,
 }
 
 // Lists the places of the best k, which is at most their count. All members call.
-DEVICE void rl_pick_places(const rl_params *p, const rl_team *team, const rl_candidates *from,
-                           u32 k, u64 n, u64 *places)
+DEVICE void rl_pick_places(const rl_params *p, const rl_team *team, rl_candidates *from, u32 k,
+                           u64 n, u64 *places)
 {
     UNROLL_SOME
     for (u32 number = team->member * IN_LANE; number < from->count;
          number += team->threads * IN_LANE)
-        rl_read_run(p, from, !from->nodes, number, n, &OWN_CANDIDATES[number]);
+        rl_read_run(p, from, !from->nodes, false, number, n, &OWN_CANDIDATES[number]);
     if (team->member < k)
         places[team->member] = 0; // A comparator that is no order may leave some out.
     rl_sync_threads(team->threads);

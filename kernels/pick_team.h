@@ -38,6 +38,9 @@ typedef struct {
     const rl_comparand *nodes; // NULL for the input.
     u64 first, size;           // Of the row's items, and of the level.
     u32 fan_bits, count;
+    // With bits: whether k are known to lie between two, of which the first is the best of all.
+    bool is_bounded;
+    rl_comparand least, limit;
 } rl_candidates;
 
 // Its place on the level.
@@ -51,14 +54,16 @@ DEVICE u64 rl_candidate(const rl_candidates *from, u32 number)
     return HAS_BIT_RANGE ? at : min(at, from->size - 1);
 }
 
-// Reads the neighbours from `number`. Past the end it sees live ones again.
-DEVICE void rl_read_run(const rl_params *p, const rl_candidates *from, bool is_input, u32 number,
-                        u64 n, rl_comparand seen[IN_LANE])
+// Reads the neighbours from `number`. Past the end it sees live ones again. Unless the count
+// `is_whole` runs, that takes more work.
+DEVICE void rl_read_run(const rl_params *p, const rl_candidates *from, bool is_input, bool is_whole,
+                        u32 number, u64 n, rl_comparand seen[IN_LANE])
 {
     number = min(number, (from->count - 1) & -IN_LANE);
     const u64 at = rl_candidate(from, number);
-    const u32 last =
-        HAS_BIT_RANGE ? from->count - 1 - number : rl_live(at, IN_LANE, from->size) - 1;
+    const u32 last = is_whole        ? IN_LANE
+                     : HAS_BIT_RANGE ? from->count - 1 - number
+                                     : rl_live(at, IN_LANE, from->size) - 1;
     UNROLL
     for (u32 k = 0; k < IN_LANE; k++)
         seen[k] = is_input ? rl_input_node(p, from->first + at, min(k, last), n)

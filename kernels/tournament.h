@@ -2,7 +2,7 @@
 // the level below, until a block can take a whole one. The best k of a level lie under the best k
 // of the next, whatever the keys are.
 
-#define CANDIDATES (THREADS * RL_PICKED_FROM)
+#define CANDIDATES min(THREADS *RL_PICKED_FROM, (u32)RL_MOST_CANDIDATES)
 #define IN_LANE 4U // Neighbours, so the largest group takes a whole warp.
 #define CLIMBED_ROWS max(32U / (u32)sizeof(rl_comparand), 1U)
 #define CLIMBED (CLIMBED_ROWS * WARP_SIZE * IN_LANE)
@@ -44,11 +44,21 @@ DEVICE rl_comparand *rl_level_nodes(const rl_params *p, const rl_tournament *sha
     return RL_SCRATCH(p, rl_comparand, 0) + before;
 }
 
+// A top-k compares all the bits, so none need masking.
+DEVICE rl_comparand rl_node_of(const rl_params *p, IN(rl_key) key)
+{
+#if HAS_BIT_RANGE
+    return DESCENDING ? ~rl_bits(p, key) : rl_bits(p, key);
+#else
+    return key;
+#endif
+}
+
 DEVICE rl_comparand rl_input_node(const rl_params *p, u64 first, u64 at, u64 n)
 {
     rl_key key;
     rl_load_near(p, first, (i64)at, n, &key);
-    return rl_comparand_of(p, key);
+    return rl_node_of(p, key);
 }
 
 DEVICE rl_comparand rl_better(const rl_params *p, rl_comparand a, rl_comparand b)
@@ -95,7 +105,7 @@ DEVICE void rl_read_nodes(const rl_params *p, const rl_comparand *nodes, u64 fir
             rl_load_vector(p, first + RL_PLACE(k), n, keys);
             UNROLL
             for (u32 v = 0; v < VECTOR; v++)
-                seen[k + v] = rl_comparand_of(p, keys[v]);
+                seen[k + v] = rl_node_of(p, keys[v]);
         }
     } else {
         UNROLL
@@ -118,7 +128,7 @@ KERNEL(rl_climb)
     const u64 pieces = rl_divide_up(rl_level_size(&shape, shape.length, level), CLIMBED);
     const u64 tasks = SEGMENTED ? min(rows, rl_divide_up(n, shape.length)) * pieces : pieces;
     NO_UNROLL
-    for (u64 task = (u64)rl_block() * WARPS + rl_uniform_warp(); task < tasks;
+    for (u64 task = (u64)rl_uniform_warp() * rl_blocks() + rl_block(); task < tasks;
          task += (u64)rl_blocks() * WARPS) {
         const u64 row = SEGMENTED ? task / pieces : 0, first = (task - row * pieces) * CLIMBED;
         const rl_extent items = rl_extent_of(p, row, rows, n);

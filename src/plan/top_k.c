@@ -16,11 +16,16 @@ static rill_layout comparand_of(const rill_shape *shape)
     return shape->key_bits > 0 ? (rill_layout){ bits, bits } : shape->key;
 }
 
+static uint64_t most_candidates(uint64_t threads)
+{
+    return rill_min(threads * RL_PICKED_FROM, RL_MOST_CANDIDATES);
+}
+
 // The largest k of a tournament in blocks of so many threads.
 static uint64_t most_picked(const rill_shape *shape, uint32_t threads)
 {
     if (shape->key_bits > 0)
-        return shape->is.unordered ? threads * RL_PICKED_FROM / LEAST_FAN
+        return shape->is.unordered ? most_candidates(threads) / LEAST_FAN
                                    : rill_min(threads, MOST_RANKED);
     return shape->key.size <= MOST_COMPARED_BYTES ? rill_min(threads, MOST_RANKED) / 2 : 0;
 }
@@ -99,7 +104,7 @@ static void plan_tournament(const rill_shape *shape, const rill_request *request
                             rill_plan *out)
 {
     const uint64_t threads = out->variant->threads, warps = threads / RILL_WARP_SIZE,
-                   candidates = threads * RL_PICKED_FROM;
+                   candidates = most_candidates(out->variant->threads);
     const uint64_t length = request->longest_segment,
                    rows = shape->segments ? request->other_count : 1;
     const uint32_t fan_bits =
@@ -109,8 +114,11 @@ static void plan_tournament(const rill_shape *shape, const rill_request *request
         levels++;
     const uint64_t pieces =
         rill_divide_up(request->count * comparand_of(shape).size, CLIMBED_BYTES);
-    out->launches[RILL_CLIMB_KERNEL] =
-        (rill_launches){ rill_grid(out, rill_divide_up(pieces, warps), resident), levels };
+    out->launches[RILL_CLIMB_KERNEL] = (rill_launches){
+        rill_grid(out, rill_max(rill_divide_up(pieces, warps), rill_min(pieces, resident / 2)),
+                  resident),
+        levels
+    };
     out->launches[RILL_PICK_KERNEL] = (rill_launches){ rill_grid(out, rows, resident), 1 };
     // A row that the input cuts short still has the nodes of a whole one.
     const uint64_t least_fan = 1U << rill_min(fan_bits, RL_USUAL_FAN_BITS), rounding = 32;

@@ -40,14 +40,13 @@ DEVICE u32 rl_piece_in_step(const rl_params *p, u32 lane)
 DEVICE void rl_load_run(const rl_params *p, const rl_position *base, bool has_table, u32 owner,
                         u32 skipped, u32 count, u32 last, rl_value *items)
 {
-    const rl_offsets *table = (const rl_offsets *)&SHARED
-                                  ->tables[rl_warp()][rl_piece_in_step(p, owner) * ITEMS + skipped];
+    const u32 start = rl_piece_in_step(p, owner) * ITEMS + skipped;
     UNROLL
     for (u32 k = 0; k < count; k++) {
         rl_offsets offset;
         UNROLL
         for (u32 input = 0; input < INPUTS; input++)
-            offset[input] = has_table ? table[k][input]
+            offset[input] = has_table ? SHARED->tables[rl_warp()][start + k][input]
                                       : (rl_index)((i32)min(skipped + k, last) *
                                                    (i32)rl_stride(p, GEOMETRY->kept, input));
         rl_load_sum(p, base->at, offset, &items[k]);

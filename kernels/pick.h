@@ -57,8 +57,8 @@ KERNEL(rl_pick)
     const rl_tournament shape = rl_plan_tournament(p, n);
     const bool by_warps = SEGMENTED && shape.length <= WARP_SIZE * RL_PICKED_FROM &&
                           p->head.k <= WARP_SIZE / (HAS_BIT_RANGE ? 1 : 2);
-    const rl_team team = { by_warps ? WARP_SIZE : THREADS, by_warps ? rl_lane() : rl_thread(),
-                           by_warps ? rl_uniform_warp() : 0 };
+    const rl_team team = { THREADS >> by_warps * rl_highest_bit(WARPS),
+                           by_warps ? rl_lane() : rl_thread(), by_warps ? rl_uniform_warp() : 0 };
     rl_report_top(p, n);
     NO_UNROLL
     for (u64 row = (u64)team.index * rl_blocks() + rl_block(); row < rows;

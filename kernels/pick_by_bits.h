@@ -9,13 +9,6 @@ typedef struct {
     u32 wanted;
 } rl_window;
 
-// All members call, with a barrier between calls that share a `turn`.
-DEVICE u32 rl_team_sum_before(const rl_team *team, u32 x, u32 turn)
-{
-    return team->threads > WARP_SIZE ? rl_block_sum_before(x, PICKING->counts[turn])
-                                     : rl_warp_inclusive_sum(x) - x;
-}
-
 // All members call.
 DEVICE void rl_find_bounds(const rl_team *team, const rl_comparand own[RL_PICKED_FROM], u32 runs,
                            rl_candidates *from)
@@ -57,9 +50,10 @@ DEVICE bool rl_narrow_window(const rl_team *team, const rl_comparand own[RL_PICK
     rl_sync_threads(team->threads);
     const rl_chunk zeros = { { 0 } }, counts = ((rl_chunk *)bins)[team->member];
     ((rl_chunk *)bins)[team->member] = zeros;
-    u32 left = window->wanted -
-               rl_team_sum_before(
-                   team, counts.words[0] + counts.words[1] + counts.words[2] + counts.words[3], 0);
+    const u32 total = counts.words[0] + counts.words[1] + counts.words[2] + counts.words[3];
+    u32 left =
+        window->wanted - (team->threads > WARP_SIZE ? rl_block_sum_before(total, PICKING->counts[0])
+                                                    : rl_warp_inclusive_sum(total) - total);
     UNROLL
     for (u32 k = 0; k < IN_LANE; left -= counts.words[k++]) {
         const rl_entry entry = { 2 * left + (left == counts.words[k]), team->member * IN_LANE + k };
@@ -74,9 +68,9 @@ DEVICE bool rl_narrow_window(const rl_team *team, const rl_comparand own[RL_PICK
     return found->number % 2;
 }
 
-// Gives how many of the warp's marked candidates come before each of this member's runs, and
-// returns how many there are. Every lane calls.
-DEVICE u32 rl_count_runs(u32 marks, u32 runs, u32 before[RUNS])
+// Gives how many of the team's marked candidates come before each of this member's runs. All
+// members call.
+DEVICE void rl_count_marks(const rl_team *team, u32 marks, u32 runs, u32 turn, u32 before[RUNS])
 {
     u32 counts = 0, total = 0;
     UNROLL
@@ -88,39 +82,53 @@ DEVICE u32 rl_count_runs(u32 marks, u32 runs, u32 before[RUNS])
         before[run] = total + ((inclusive - counts) >> 8 * run & 0xff);
         total += all >> 8 * run & 0xff;
     }
-    return total;
+    if (team->threads == WARP_SIZE)
+        return;
+    if (rl_lane() == 0)
+        PICKING->counts[turn][rl_warp()] = total;
+    rl_block_sync();
+    const u32 earlier = rl_warp_sum(rl_lane() < rl_warp() ? PICKING->counts[turn][rl_lane()] : 0);
+    UNROLL
+    for (u32 run = 0; run < runs; run++)
+        before[run] += earlier;
 }
 
-// Lists those before the window, and the first that are wanted in it. All members call.
-DEVICE void rl_list_picked(const rl_team *team, const rl_candidates *from,
-                           const rl_comparand own[RL_PICKED_FROM], u32 first, u32 runs,
-                           const rl_window *window, u64 *places)
+// Marks the candidates up to the window's end, but of those in it only the first that are wanted,
+// unless that is `all`. All members call.
+DEVICE u32 rl_mark_picked(const rl_team *team, const rl_comparand own[RL_PICKED_FROM], u32 runs,
+                          const rl_window *window, bool all)
 {
-    u32 sure = 0, tied = 0, sure_before[RUNS], tied_before[RUNS];
+    u32 marks = 0, tied = 0, before[RUNS];
     UNROLL
-    for (u32 k = 0; k < runs * IN_LANE; k++) {
-        sure |= own[k] < window->low ? 1U << k : 0;
+    for (u32 k = 0; k < runs * IN_LANE; k++)
+        marks |= own[k] <= window->low + window->spread ? 1U << k : 0;
+    if (all)
+        return marks;
+    UNROLL
+    for (u32 k = 0; k < runs * IN_LANE; k++)
         tied |= own[k] - window->low <= window->spread ? 1U << k : 0;
-    }
+    rl_count_marks(team, tied, runs, 0, before);
+    UNROLL
+    for (u32 k = 0; k < runs * IN_LANE; k++)
+        if (tied >> k & 1 && before[k / IN_LANE]++ >= window->wanted)
+            marks ^= 1U << k;
+    return marks;
+}
 
-    const u32 in_warp =
-        rl_count_runs(sure, runs, sure_before) << 16 | rl_count_runs(tied, runs, tied_before);
-    const u32 earlier = rl_team_sum_before(team, rl_lane() == WARP_SIZE - 1 ? in_warp : 0, 1);
+// All members call.
+DEVICE void rl_list_marked(const rl_team *team, const rl_candidates *from, u32 marks, u32 first,
+                           u32 runs, u64 *places)
+{
+    u32 before[RUNS];
+    rl_count_marks(team, marks, runs, 1, before);
     UNROLL
     for (u32 run = 0; run < runs; run++) {
-        u32 sures = (earlier >> 16) + sure_before[run],
-            ties = (earlier & 0xffff) + tied_before[run];
-        NO_UNROLL
-        for (u32 left =
-                 (sure | (ties < window->wanted ? tied : 0)) & rl_bit_range(run * IN_LANE, IN_LANE);
-             left != 0; left &= left - 1) {
-            const bool is_sure = sure & left & -left;
-            if (is_sure || ties < window->wanted)
-                places[sures + min(ties, window->wanted)] = rl_candidate(
-                    from, first + run * WARP_SIZE * IN_LANE + rl_lowest_bit(left) % IN_LANE);
-            sures += is_sure;
-            ties += !is_sure;
-        }
+        const u64 place =
+            rl_candidate(from, min(first + run * WARP_SIZE * IN_LANE, from->count - 1));
+        UNROLL
+        for (u32 k = 0; k < IN_LANE; k++)
+            if (marks >> (run * IN_LANE + k) & 1)
+                places[before[run]++] = place | k;
     }
 }
 
@@ -159,10 +167,13 @@ DEVICE void rl_pick_from_runs(const rl_params *p, const rl_team *team, rl_candid
                      : ~(rl_comparand)0;
 
     rl_window window = { from->least, from->limit - from->least, k };
-    for (bool is_found = k == from->count; !is_found && window.spread > 0;)
-        is_found = rl_narrow_window(team, own, runs, &window);
+    bool is_exact = false;
+    NO_UNROLL
+    while (!is_exact && window.spread > 0 && k < from->count)
+        is_exact = rl_narrow_window(team, own, runs, &window);
     from->limit = window.low + window.spread;
-    rl_list_picked(team, from, own, first, runs, &window, places);
+    rl_list_marked(team, from, rl_mark_picked(team, own, runs, &window, is_exact), first, runs,
+                   places);
 }
 
 // Lists the places of the best k, which is at most their count. All members call.

@@ -1,6 +1,12 @@
 // Tells a scan which items start a segment, and which lie in one. Launches ahead of the scan turn
 // offsets into bits in scratch.
 
+// Both are at most 32.
+DEVICE u32 rl_bits_between(u32 from, u32 to)
+{
+    return (u32)(((1UL << to) - 1) >> from << from);
+}
+
 #if EQUAL_LENGTHS
 DEVICE u32 rl_heads_from(const rl_params *p, u64 i, u64 n)
 {
@@ -40,7 +46,7 @@ DEVICE void rl_set_bits(u32 *words, u64 first, u64 end, u32 lane, u32 lanes)
     NO_UNROLL
     for (u64 word = first / 32 + lane; word * 32 < end && first < end; word += lanes) {
         const u32 from = rl_live(word * 32, 32, first), to = rl_live(word * 32, 32, end);
-        rl_atomic_or(&words[word], rl_bit_range(from, to - from));
+        rl_atomic_or(&words[word], rl_bits_between(from, to));
     }
 }
 
@@ -60,6 +66,23 @@ DEVICE void rl_cover(const rl_bitmaps *bitmaps, rl_extent own)
         rl_set_bits(bitmaps->covered, max(end / GROUP_ITEMS, group) * GROUP_ITEMS, end, rl_lane(),
                     WARP_SIZE);
     }
+}
+
+// Neighbours that share a word join their bits first, since memory would take them one by one.
+// Every lane calls.
+DEVICE void rl_mark_head(u32 *heads, rl_extent own)
+{
+    const u64 word = own.first / 32;
+    const bool leads = rl_shuffle_wide(word, rl_lane() - 1) != word || rl_lane() == 0;
+    const u32 later_leads = rl_ballot(leads) >> rl_lane() >> 1 | 1U << (WARP_SIZE - 1 - rl_lane());
+    u32 bits = own.size > 0 ? 1U << own.first % 32 : 0;
+    UNROLL
+    for (u32 distance = 1; distance < WARP_SIZE; distance *= 2) {
+        const u32 later = rl_shuffle(bits, rl_lane() + distance);
+        bits |= distance <= rl_lowest_bit(later_leads) ? later : 0;
+    }
+    if (leads && bits != 0)
+        rl_atomic_or(&heads[word], bits);
 }
 
 DEVICE void rl_clear_bitmaps(const rl_params *p, u64 n)
@@ -98,8 +121,7 @@ KERNEL(rl_prepare)
             const rl_bounds bounds = all[k];
             const rl_extent own = rl_cut_bounds(p, bounds, n);
             falls |= bounds.end < bounds.begin;
-            if (own.size > 0 && first + k * THREADS + rl_thread() < segments)
-                rl_atomic_or(&bitmaps.heads[own.first / 32], 1U << own.first % 32);
+            rl_mark_head(bitmaps.heads, own);
             if (HAS_ENDS)
                 rl_cover(&bitmaps, own);
         }
@@ -128,5 +150,5 @@ DEVICE u32 rl_covered_from(const rl_params *p, u64 i, u64 n)
 #endif
     const rl_extent all = rl_extent_of_all(p, rl_other_live_count(p), n);
     const u32 from = rl_live(i, 32, all.first), to = rl_live(i, 32, all.first + all.size);
-    return from < to ? rl_bit_range(from, to - from) : 0;
+    return rl_bits_between(from, to);
 }

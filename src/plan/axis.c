@@ -59,6 +59,7 @@ typedef struct {
     const rill_geometry *geometry;
     const rill_variant *variant;
     uint32_t inputs, item_bytes;
+    uint64_t warps; // That the target runs at once.
 } pricing;
 
 // About how many cache lines of the first input `count` lanes touch, whose numbers along the kept
@@ -87,23 +88,36 @@ static double lines_touched(const pricing *self, bool is_reduced, uint32_t count
 }
 
 typedef struct {
-    uint32_t lane_bits, width;
+    uint32_t lane_bits, task_bits, width;
     bool by_teams;
     uint64_t groups, steps;
     double price;
 } layout;
 
-// In cycles of one multiprocessor: those of the instructions, and some for each line that a load
-// touches.
+// Long tasks leave less to join, and short ones share out better.
+static uint32_t choose_task_bits(const pricing *self, uint64_t groups, uint64_t steps)
+{
+    uint32_t bits = (uint32_t)rill_min(rill_log2(2 * steps - 1), RL_MAX_TASK_BITS);
+    const bool is_short = steps <= 2 || (steps <= 16 && 2 * groups >= self->warps);
+    if (is_short || (steps <= 1U << bits && groups >= 3 * self->warps / 2))
+        return bits;
+    while (bits > 0 && groups * rill_divide_up(steps, 1U << bits) < 3 * self->warps)
+        bits--;
+    return bits;
+}
+
+// In units of what the L1 cache takes for one line of a load. The weights are fitted to an H100.
 static layout priced(const pricing *self, uint32_t lane_bits, uint32_t width, bool by_teams)
 {
     const rl_geometry *head = &self->geometry->head;
     const uint32_t items = self->variant->items, vector = self->variant->vector;
     const uint32_t lanes = 1U << lane_bits, outputs = RILL_WARP_SIZE / lanes, team = items / vector;
     layout result = { lane_bits,
+                      0,
                       width,
                       by_teams,
-                      rill_divide_up(head->outputs, width ? outputs * (items / width) : outputs),
+                      rill_divide_up(head->outputs,
+                                     outputs * rill_max(width ? items / width : 0, 1)),
                       rill_max(rill_divide_up(head->length, (uint64_t)lanes * items), 1),
                       0 };
     const uint32_t apart = by_teams ? team : 1; // The lanes whose pieces one load reads.
@@ -111,11 +125,13 @@ static layout priced(const pricing *self, uint32_t lane_bits, uint32_t width, bo
     lines *= lines_touched(self, true, lanes / apart, apart * items);
     lines *= lines_touched(self, false, RILL_WARP_SIZE / (uint32_t)rill_max(lanes, apart),
                            (uint32_t)rill_max(apart / lanes, 1));
-    const double tabling = head->has_table && !width ? 0.3 * items * lanes * head->reduced : 0;
-    const double step = 25 + items * ((by_teams ? 3 : 2.5) + lines / 2) + tabling;
-    result.price = (double)result.groups * ((double)result.steps * step + 30);
-    // Memory is quicker with long stretches.
-    result.price *= by_teams ? 1 + 0.2 / lanes : 1;
+    const double tabling = head->has_table && !width ? 3.7 * lanes * head->reduced : 0;
+    const double step = 100 + items * lines + tabling, joining = 4e5;
+    // Memory is quicker with long stretches, along whichever axes the lanes lie.
+    const double scattering = by_teams ? 1.0 / lanes : 0.11 * (lanes - 1);
+    result.task_bits = choose_task_bits(self, result.groups, result.steps);
+    result.price = (double)result.groups * (double)result.steps * step * (1 + scattering) +
+                   (result.steps > 1U << result.task_bits ? joining : 0);
     return result;
 }
 
@@ -137,21 +153,6 @@ static layout choose_layout(const pricing *self)
     return best;
 }
 
-// Long tasks leave less to join, and short ones share out better.
-static uint32_t choose_task_bits(const layout *chosen, uint64_t warps, uint64_t fan)
-{
-    uint32_t bits = (uint32_t)rill_min(rill_log2(2 * chosen->steps - 1), RL_MAX_TASK_BITS);
-    const bool is_whole = chosen->steps <= 1U << bits;
-    if (is_whole && (chosen->groups >= 3 * warps / 2 || chosen->steps <= 2))
-        return bits;
-    while (bits > 0 && chosen->groups * rill_divide_up(chosen->steps, 1U << bits) < 2 * warps)
-        bits--;
-    // A second launch to join them would cost more than fewer tasks do.
-    const bool is_over = rill_divide_up(chosen->steps, 1U << bits) > fan;
-    return bits +
-           (is_over && bits < RL_MAX_TASK_BITS && rill_divide_up(chosen->steps, 2U << bits) <= fan);
-}
-
 static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
                  rill_plan *out)
 {
@@ -163,7 +164,8 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const rill_view_shape *values = &shape->views[RL_VALUES];
     const pricing prices = {
         &geometry, variant, rill_input_count(shape),
-        (values->column_count ? &shape->views[values->first_column] : values)->stored.size
+        (values->column_count ? &shape->views[values->first_column] : values)->stored.size,
+        (uint64_t)resident * warps
     };
     rill_simplify_axes(request->axes, prices.inputs, &geometry);
     head->has_table = head->reduced > 1;
@@ -175,7 +177,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     head->lane_bits = (uint8_t)chosen.lane_bits;
     head->width = (uint8_t)chosen.width;
 
-    head->task_bits = (uint8_t)choose_task_bits(&chosen, (uint64_t)resident * warps, fan);
+    head->task_bits = (uint8_t)chosen.task_bits;
     head->groups = chosen.groups;
     head->group_divisor = rill_make_divisor(chosen.groups);
     head->tasks = rill_divide_up(chosen.steps, 1U << head->task_bits);

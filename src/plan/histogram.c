@@ -64,7 +64,9 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const uint64_t useful = rill_divide_up(request->count, rill_max(row, bins < cells ? bins : 0));
     const uint64_t most =
         variant->max_count < RILL_MAX_COUNT ? resident / variant->resident_blocks : resident;
-    const uint64_t blocks = rill_max(rill_grid(out, useful, most), (request->count >> 31) + 1);
+    const uint64_t blocks =
+        rill_max(rill_grid(out, rill_clamp(useful / 2, rill_min(useful, 32), useful), most),
+                 (request->count >> 31) + 1);
     out->head.has_later = useful > 3 || bins >= cells;
     out->launches[RILL_MAIN_KERNEL] =
         (rill_launches){ out->head.has_later ? (uint32_t)blocks : 1, 1 };

@@ -67,6 +67,7 @@ typedef struct {
     uint64_t other_count, longest_segment, k, out_capacity;
     uint32_t bits; // That a sort compares.
     bool has_live_count, has_total;
+    uint16_t unused; // Leaves no padding, since requests are compared as bytes.
     const rill_axes *axes;
     void *tail; // Gets the planner's part of the tail, unless it is NULL.
 } rill_request;

@@ -41,6 +41,12 @@ static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
         rungs[0] = (rill_rung){ RILL_MAX_COUNT, THREADS, 1, 1, -1, true };
     else
         sorter(shape)->tune(shape, rungs);
+    // Larger blocks would slow a tournament.
+    for (uint32_t k = 0; k == 0 || rungs[k - 1].max_count < RILL_MAX_COUNT; k++) {
+        if (rungs[k].threads > THREADS)
+            rungs[k] = (rill_rung){ rungs[k].max_count,        THREADS, 2 * rungs[k].items,
+                                    2 * rungs[k].thread_bytes, -1,      true };
+    }
 }
 
 static bool sorts(const rill_shape *shape, const rill_variant *variant)

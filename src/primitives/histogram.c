@@ -25,7 +25,7 @@ static rill_status use_samples(rill_spec *spec, const rill_type *key, const rill
     if (status != RILL_OK)
         return status;
     const rill_type *common = edge ? rill_common_type(key, edge) : key;
-    if (!common)
+    if (edge && !common)
         return rill_refuse(err,
                            "edge is %s, expected a type such that one holds both it and %s exactly",
                            edge->name, key->name);

@@ -86,7 +86,6 @@ rill_status rill_bind(const rill_program *program, const rill_facts *facts, cons
         return status;
     request.has_live_count |= counts_vary;
     request.tail = (char *)image + signature->tail_offset;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): at worst it plans again.
     if (!planned->plan.variant || request.axes ||
         memcmp(&planned->request, &request, sizeof request) != 0) {
         memcpy(&planned->request, &request, sizeof request);

@@ -64,10 +64,13 @@ DEVICE void rl_load_sum(const rl_params *p, const rl_index *base, const rl_index
 #endif
 }
 
-DEVICE void rl_finish_output(const rl_params *p, const rl_partial *total, rl_index output)
+DEVICE rl_index rl_output_position(const rl_params *p, rl_index output)
 {
-    const rl_index at = GEOMETRY->is_output_even ? output * rl_stride(p, 0, INPUTS)
-                                                 : rl_locate_output(p, output).at[INPUTS];
-    rl_finish_reduce(p, total, GEOMETRY->length > 0, 0, (u64)(rl_signed_index)at,
-                     GEOMETRY->outputs);
+    return GEOMETRY->is_output_even ? output * rl_stride(p, 0, INPUTS)
+                                    : rl_locate_output(p, output).at[INPUTS];
+}
+
+DEVICE void rl_finish_output(const rl_params *p, const rl_partial *total, rl_index at)
+{
+    rl_finish_reduce(p, total, LENGTH > 0, 0, (u64)(rl_signed_index)at, OUTPUTS);
 }

@@ -44,7 +44,8 @@ KERNEL(rl_survey)
         const u32 live = rl_live_at(first, outputs, OUTPUTS);
         NO_UNROLL
         for (u32 k = rl_lane(); k < live; k += WARP_SIZE)
-            rl_finish_output(p, &SHARED->pending[k / WARP_SIZE][rl_thread()], first + k);
+            rl_finish_output(p, &SHARED->pending[k / WARP_SIZE][rl_thread()],
+                             rl_output_position(p, first + k));
     }
 }
 
@@ -84,18 +85,20 @@ DEVICE void rl_run_task(const rl_params *p, rl_index group, rl_index task, bool 
     if (keeps && TASKS > 1)
         PARTIALS[output * TASKS + task] = total;
     else if (keeps)
-        rl_finish_output(p, &total, output);
+        rl_finish_output(p, &total, base.at[INPUTS]);
 }
 
 DEVICE void rl_run_tasks(const rl_params *p, bool by_teams)
 {
-    rl_begin(p);
+    if (RL_TAIL_IN_SCRATCH || LENGTH == 0)
+        rl_await_turn(p);
     NO_UNROLL
     for (rl_index index = (rl_index)rl_block() * WARPS + rl_uniform_warp(); index < GROUPS * TASKS;
          index += (rl_index)rl_blocks() * WARPS) {
         const rl_index task = rl_quotient(index, &GEOMETRY->group_divisor);
         rl_run_task(p, index - task * GROUPS, task, by_teams);
     }
+    rl_take_turn();
 }
 
 // Each lane reads its own piece, which suits outputs that lie side by side.
@@ -115,36 +118,35 @@ KERNEL(rl_move)
 KERNEL(rl_finish)
 {
     const rl_params *p = PARAMS;
-
     if (RL_TAIL_IN_SCRATCH)
         rl_await_turn(p);
     const u32 fan = THREADS * RL_JOINED_BY_LANE, bits = p->head.step * rl_highest_bit(fan);
-    const u64 count = ((GEOMETRY->tasks - 1) >> bits) + 1, groups = rl_divide_up(count, fan);
-    const u32 wanted = 1U << rl_width_of((min(count, (u64)fan) - 1) / RL_JOINED_BY_LANE);
-    const u32 team = wanted > WARP_SIZE ? THREADS : wanted, rank = rl_thread() & (team - 1);
-    const u32 team_bits = rl_highest_bit(team);
-    rl_insist_on((u32)(GEOMETRY->outputs | rl_stride(p, 0, INPUTS)) | team);
-    rl_begin(p);
+    const rl_index count = ((TASKS - 1) >> bits) + 1, groups = (count + fan - 1) / fan;
+    const u32 wanted = rl_width_of((min(count, (rl_index)fan) - 1) / RL_JOINED_BY_LANE);
+    const u32 team_bits = 1U << wanted > WARP_SIZE ? rl_highest_bit(THREADS) : wanted;
+    const u32 team = 1U << team_bits, rank = rl_thread() & (team - 1), teams = THREADS >> team_bits;
     NO_UNROLL
-    for (u64 taken = (u64)rl_block() * (THREADS >> team_bits); taken < GEOMETRY->outputs * groups;
-         taken += (u64)rl_blocks() * (THREADS >> team_bits)) {
-        const u64 index = taken + (rl_thread() >> team_bits),
-                  output = groups > 1 ? index / groups : index;
-        const u64 first = (index - output * groups) * fan + (u64)rank * RL_JOINED_BY_LANE;
-        const u32 left = output < GEOMETRY->outputs
-                             ? rl_live(first, (team - rank) * RL_JOINED_BY_LANE, count)
-                             : 0;
-        const u64 place = output * GEOMETRY->tasks + (first << bits);
+    for (rl_index taken = rl_block() * teams; taken < OUTPUTS * groups;
+         taken += rl_blocks() * teams) {
+        const rl_index index = taken + (rl_thread() >> team_bits),
+                       output = groups > 1 ? index / groups : index;
+        const rl_index first = (index - output * groups) * fan + rank * RL_JOINED_BY_LANE;
+        const u32 left =
+            output < OUTPUTS ? rl_live_at(first, (team - rank) * RL_JOINED_BY_LANE, count) : 0;
+        const rl_index place = left > 0 ? output * TASKS + (first << bits) : 0,
+                       at = rl_output_position(p, output);
+        rl_insist_on((u32)(place | at) | team);
+        rl_take_turn();
         rl_partial nodes[RL_JOINED_BY_LANE];
         UNROLL
         for (u32 k = 0; k < RL_JOINED_BY_LANE; k++)
-            nodes[k] = PARTIALS[left > 0 ? place + ((u64)min(k, left - 1) << bits) : 0];
+            nodes[k] = PARTIALS[place + ((rl_index)(k < left ? k : 0) << bits)];
         UNROLL
         for (u32 k = 0; k < RL_JOINED_BY_LANE; k++)
             nodes[k] = k < left ? nodes[k] : rl_padding_partial();
         rl_partial x = rl_join_array(p, nodes, RL_JOINED_BY_LANE, 1, left);
         const u32 threads = (left + RL_JOINED_BY_LANE - 1) / RL_JOINED_BY_LANE;
-        x = rl_join_groups(p, x, min(team, WARP_SIZE), rank, threads);
+        x = rl_join_groups(p, x, team, rank, threads);
         if (team > WARP_SIZE) {
             x = rl_join_warps(p, SHARED->warps, x,
                               (rl_shuffle(threads, 0) + WARP_SIZE - 1) / WARP_SIZE);
@@ -153,6 +155,7 @@ KERNEL(rl_finish)
         if (rank == 0 && left > 0 && groups > 1)
             PARTIALS[place] = x;
         else if (rank == 0 && left > 0)
-            rl_finish_output(p, &x, (rl_index)output);
+            rl_finish_output(p, &x, at);
     }
+    rl_take_turn();
 }

@@ -59,6 +59,7 @@ DEVICE rl_partial rl_read_piece(const rl_params *p, const rl_position *own, bool
 {
     const u32 last = max(live, 1U) - 1;
     rl_value items[ITEMS];
+    rl_take_turn();
     if (!by_teams) {
         rl_load_run(p, own, has_table, rl_lane(), 0, ITEMS, last, items);
         if (BUILT_IN_COMBINE && !rl_ballot(live < ITEMS))
@@ -82,6 +83,7 @@ DEVICE rl_partial rl_read_piece(const rl_params *p, const rl_position *own, bool
 DEVICE rl_partial rl_read_vectors(const rl_params *p, rl_index at, rl_index first, u32 live)
 {
     rl_value items[ITEMS];
+    rl_take_turn();
     UNROLL
     for (u32 k = 0; k < ITEMS; k += VECTOR) {
         const u32 owner = rl_piece_owner(k / VECTOR),

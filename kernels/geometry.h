@@ -7,7 +7,7 @@ enum {
     RL_MAX_AXES = 33,     // With one for the kind that an array may lack.
     RL_MAX_TASK_BITS = 7, // A warp's task has at most 2^this steps.
     RL_TABLE_BYTES = 64,  // In a warp's table, for each item of a piece and each input.
-    RL_JOINED_BY_LANE = 16,
+    RL_JOINED_BY_LANE = 8,
 };
 
 typedef struct {

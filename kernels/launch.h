@@ -127,6 +127,14 @@ DEVICE u64 rl_begin(const rl_params *p)
     return rl_live_count(p);
 }
 
+// For a kernel that works out its addresses first. It may call this again and again, and must
+// before it touches memory or ends.
+DEVICE void rl_take_turn(void)
+{
+    rl_wait_for_earlier_kernels();
+    rl_admit_next_kernel();
+}
+
 #if RL_TAIL_IN_SCRATCH
 // Values too large for one launch's parameters reach scratch a launch's worth at a time.
 KERNEL(rl_upload)

@@ -65,6 +65,11 @@ DEVICE u32 rl_highest_bit(u32 bits)
     return 31 - (u32)__builtin_clz(bits);
 }
 
+DEVICE i64 rl_wide_product(i32 a, i32 b)
+{
+    return (i64)a * b;
+}
+
 DEVICE u32 atomic_add_u32(u32 *word, u32 amount)
 {
     return (*word += amount) - amount;

@@ -90,6 +90,14 @@ DEVICE u32 rl_highest_bit(u32 bits)
     return 31 - __clz((int)bits);
 }
 
+// The compiler would turn this into shifts, which take three instructions with an address.
+DEVICE i64 rl_wide_product(i32 a, i32 b)
+{
+    i64 product;
+    asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+}
+
 DEVICE u32 atomic_add_u32(u32 *word, u32 amount)
 {
     return atomicAdd(word, amount);

@@ -25,7 +25,8 @@ DEVICE void rl_load_step(const rl_params *p, rl_index first, u32 live, u64 n, rl
     } else {
         UNROLL
         for (u32 k = 0; k < ITEMS; k++)
-            rl_load_near(p, first, min(rl_place_in_step(k), live - 1), n, &items[k]);
+            rl_load_until(p, first + rl_lane() * VECTOR + (k / VECTOR * ROW + k % VECTOR),
+                          first + live - 1, n, &items[k]);
         UNROLL
         for (u32 k = 0; k < ITEMS && live < STEP; k++)
             items[k] = rl_padded(items[k], rl_place_in_step(k) < live);

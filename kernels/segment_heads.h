@@ -68,23 +68,6 @@ DEVICE void rl_cover(const rl_bitmaps *bitmaps, rl_extent own)
     }
 }
 
-// Neighbours that share a word join their bits first, since memory would take them one by one.
-// Every lane calls.
-DEVICE void rl_mark_head(u32 *heads, rl_extent own)
-{
-    const u64 word = own.first / 32;
-    const bool leads = rl_shuffle_wide(word, rl_lane() - 1) != word || rl_lane() == 0;
-    const u32 later_leads = rl_ballot(leads) >> rl_lane() >> 1 | 1U << (WARP_SIZE - 1 - rl_lane());
-    u32 bits = own.size > 0 ? 1U << own.first % 32 : 0;
-    UNROLL
-    for (u32 distance = 1; distance < WARP_SIZE; distance *= 2) {
-        const u32 later = rl_shuffle(bits, rl_lane() + distance);
-        bits |= distance <= rl_lowest_bit(later_leads) ? later : 0;
-    }
-    if (leads && bits != 0)
-        rl_atomic_or(&heads[word], bits);
-}
-
 DEVICE void rl_clear_bitmaps(const rl_params *p, u64 n)
 {
     const rl_chunk zeros = { { 0 } };
@@ -108,20 +91,22 @@ KERNEL(rl_prepare)
         rl_block_sync();
     }
     bool falls = false;
+    const u32 threads = rl_blocks() * THREADS;
     NO_UNROLL
-    for (u64 first = (u64)rl_block() * THREADS * RL_MARKED_AT_ONCE; first < segments;
-         first += (u64)rl_blocks() * THREADS * RL_MARKED_AT_ONCE) {
+    for (u64 first = (u64)rl_block() * THREADS; first < segments;
+         first += (u64)threads * RL_MARKED_AT_ONCE) {
+        const u32 left = rl_live(first, threads * RL_MARKED_AT_ONCE, segments);
         rl_bounds all[RL_MARKED_AT_ONCE];
         UNROLL
         for (u32 k = 0; k < RL_MARKED_AT_ONCE; k++)
-            all[k] = rl_read_live_bounds(p, min(first + k * THREADS + rl_thread(), segments - 1),
-                                         segments);
+            all[k] =
+                rl_read_live_bounds(p, first + min(k * threads + rl_thread(), left - 1), segments);
         UNROLL
-        for (u32 k = 0; k < RL_MARKED_AT_ONCE && first + k * THREADS < segments; k++) {
-            const rl_bounds bounds = all[k];
-            const rl_extent own = rl_cut_bounds(p, bounds, n);
-            falls |= bounds.end < bounds.begin;
-            rl_mark_head(bitmaps.heads, own);
+        for (u32 k = 0; k < RL_MARKED_AT_ONCE && k * threads < left; k++) {
+            const rl_extent own = rl_cut_bounds(p, all[k], n);
+            falls |= all[k].end < all[k].begin;
+            if (own.size > 0 && k * threads + rl_thread() < left)
+                rl_atomic_or(&bitmaps.heads[own.first / 32], 1U << own.first % 32);
             if (HAS_ENDS)
                 rl_cover(&bitmaps, own);
         }

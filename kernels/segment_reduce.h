@@ -30,17 +30,16 @@ DEVICE void rl_reduce_packed(const rl_params *p, rl_index begin, u32 size, u64 n
             left = (rl_shuffle(size, owner) - rank * ITEMS) * (piece < stop);
         }
         const rl_index spare = rl_shuffle_index(first, rl_lowest_bit(rl_ballot(left > 0)));
-        const rl_index start = left > 0 ? first : spare;
-        const u32 last = left > 0 ? left - 1 : 0;
+        const rl_index start = left > 0 ? first : spare, last = left > 0 ? first + left - 1 : spare;
         rl_value items[ITEMS];
         UNROLL
         for (u32 k = 0; k < ITEMS; k += VECTOR) {
-            const rl_index its_start = rl_shuffle_index(start, rl_piece_owner(k / VECTOR));
-            const u32 its_last = rl_shuffle(last, rl_piece_owner(k / VECTOR));
+            const rl_index mine =
+                rl_shuffle_index(start, rl_piece_owner(k / VECTOR)) + rl_place_in_piece();
+            const rl_index its_last = rl_shuffle_index(last, rl_piece_owner(k / VECTOR));
             UNROLL
             for (u32 v = 0; v < VECTOR; v++)
-                rl_load_near(p, its_start, min(rl_place_in_piece() + v, its_last), n,
-                             &items[k + v]);
+                rl_load_until(p, mine + v, its_last, n, &items[k + v]);
         }
         rl_partial x = rl_join_pieces(p, items, first, min(left, ITEMS));
         if (most > 1) {
@@ -53,17 +52,17 @@ DEVICE void rl_reduce_packed(const rl_params *p, rl_index begin, u32 size, u64 n
 }
 
 // The tree over a segment of at most `most` items, and at least one.
-DEVICE rl_partial rl_reduce_alone(const rl_params *p, u64 first, u32 size, u32 most, u64 n)
+DEVICE rl_partial rl_reduce_alone(const rl_params *p, rl_index first, u32 size, u32 most, u64 n)
 {
     rl_value items[ITEMS];
     UNROLL
     for (u32 k = 0; k < most; k++)
-        rl_load_near(p, first, min(k, size - 1), n, &items[k]);
+        rl_load_until(p, first + k, first + size - 1, n, &items[k]);
     return rl_join_values(p, items, most, first, size);
 }
 
 // Gives each lane the tree over its segment, of at most a step. Every lane calls.
-DEVICE rl_partial rl_reduce_short(const rl_params *p, u64 first, u32 size, u32 longest, u64 n)
+DEVICE rl_partial rl_reduce_short(const rl_params *p, rl_index first, u32 size, u32 longest, u64 n)
 {
     rl_partial x = rl_padding_partial();
     if (longest > TINY && longest <= SMALL)

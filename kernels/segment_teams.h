@@ -13,7 +13,7 @@ DEVICE rl_partial rl_reduce_part(const rl_params *p, rl_index first, rl_index en
     rl_value items[QUICK];
     UNROLL
     for (u32 k = 0; k < QUICK; k++)
-        rl_load_near(p, first, min(start + k, live - 1), n, &items[k]);
+        rl_load_until(p, first + start + k, end - 1, n, &items[k]);
     const rl_partial x =
         rl_join_values(p, items, QUICK, first + start, rl_live_after(start, QUICK, live));
     return rl_join_lanes(p, x, WARP_SIZE, (live + QUICK - 1) / QUICK);

@@ -33,8 +33,7 @@ DEVICE void rl_transform_vectors(const rl_params *p, u64 first, u64 n)
 {
     rl_value items[ITEMS];
     const u64 mine = first + (u64)rl_thread() * VECTOR;
-    rl_wait_for_earlier_kernels();
-    rl_admit_next_kernel();
+    rl_take_turn();
     UNROLL
     for (u32 k = 0; k < ITEMS; k += VECTOR)
         rl_load_vector(p, mine + (u64)k * THREADS, n, &items[k]);

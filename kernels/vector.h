@@ -38,17 +38,24 @@ DEVICE bool rl_vectors_are_aligned(const rl_params *p)
 // Reads the item `offset` after `first`. In an array, neighbours then share most of their address.
 DEVICE void rl_load_near(const rl_params *p, u64 first, i64 offset, u64 n, rl_vectored *x)
 {
-    if (NARROW) {
-        offset = (i32)((u32)first + (u32)offset);
-        first = 0;
-    }
+    const u64 i = NARROW ? (u64)(i32)((u32)first + (u32)offset) : first + offset;
 #if READS_ARRAY
-    const VECTORED(rl_stored_) *near =
-        (const VECTORED(rl_stored_) *)p->head.data[VECTORED_SLOT] + (i64)first;
-    VECTORED(rl_convert_)(p, near[offset], first + offset, x);
+    typedef const VECTORED(rl_stored_) stored;
+    stored *array = (stored *)p->head.data[VECTORED_SLOT];
+    VECTORED(rl_convert_)
+    (p,
+     NARROW ? *(stored *)((const u8 *)array + rl_wide_product((i32)i, sizeof(stored)))
+            : (array + (i64)first)[offset],
+     i, x);
 #else
-    VECTORED(rl_load_)(p, first + offset, n, x);
+    VECTORED(rl_load_)(p, i, n, x);
 #endif
+}
+
+// Reads item `i`, or the `last` again if that comes first.
+DEVICE void rl_load_until(const rl_params *p, rl_index i, rl_index last, u64 n, rl_vectored *x)
+{
+    rl_load_near(p, min(i, last), 0, n, x);
 }
 
 // Reads the vector at item `i`, which is live and aligned.

@@ -98,8 +98,10 @@ typedef struct {
 static uint32_t choose_task_bits(const pricing *self, uint64_t groups, uint64_t steps)
 {
     uint32_t bits = (uint32_t)rill_min(rill_log2(2 * steps - 1), RL_MAX_TASK_BITS);
-    const bool is_short = steps <= 2 || (steps <= 16 && 2 * groups >= self->warps);
-    if (is_short || (steps <= 1U << bits && groups >= 3 * self->warps / 2))
+    // A last wave of a few long tasks would keep the whole target waiting.
+    const bool is_ragged =
+        groups < 4 * self->warps && 5 * ((groups - 1) % self->warps) < 2 * self->warps;
+    if (steps <= 3 || (!is_ragged && steps <= (groups > self->warps ? 1U << bits : 16)))
         return bits;
     while (bits > 0 && groups * rill_divide_up(steps, 1U << bits) < 3 * self->warps)
         bits--;

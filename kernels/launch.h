@@ -91,15 +91,20 @@ DEVICE void rl_prefetch_range(const void *array, u32 size, u64 first, u32 count)
     }
 }
 
-// Waits for earlier kernels. The parameters are read first, while cache misses cost nothing.
-DEVICE void rl_await_turn(const rl_params *p)
+// Reads the parameters while cache misses cost nothing, which is before the wait.
+DEVICE void rl_warm_params(const rl_params *p)
 {
-    const u32 *words = (const u32 *)p, line = 16, count = min((u32)sizeof *p / 4, 4 * line);
+    const u32 *words = (const u32 *)p, line = 16, count = min((u32)sizeof *p / 4, 6 * line);
     u32 all = rl_blocks() | words[count - 1];
     UNROLL
     for (u32 k = 0; k < count; k += line)
         all |= words[k];
     rl_insist_on(all);
+}
+
+DEVICE void rl_await_turn(const rl_params *p)
+{
+    rl_warm_params(p);
     rl_wait_for_earlier_kernels();
 }
 

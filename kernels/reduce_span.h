@@ -16,21 +16,57 @@ DEVICE u32 rl_place_in_step(u32 k)
     return k / VECTOR * ROW + rl_lane() * VECTOR + k % VECTOR;
 }
 
+// Reads the aligned vectors that cover a step of a segment, and shifts their items into place.
+// Returns false if they would reach outside the input. Every lane calls.
+DEVICE bool rl_load_shifted(const rl_params *p, rl_index first, u32 live, u64 n,
+                            rl_value items[ITEMS])
+{
+    const u32 shift = (u32)(first - rl_before_vectors(p)) % VECTOR,
+              last = (shift + live - 1) & -VECTOR;
+    if (rl_ballot(rl_before_vectors(p) == VECTOR || first < shift ||
+                  first - shift + last + VECTOR > (rl_index)n))
+        return false;
+    rl_value loaded[ITEMS + VECTOR];
+    UNROLL
+    for (u32 k = 0; k <= ITEMS; k += VECTOR)
+        rl_load_vector(p, first - shift + min(k * WARP_SIZE + rl_lane() * VECTOR, last), n,
+                       &loaded[k]);
+    const u32 uniform = rl_shuffle(shift, 0);
+    UNROLL
+    for (u32 each = 0; each < VECTOR; each++) {
+        UNROLL
+        for (u32 k = 0; k < ITEMS && uniform == each; k++) {
+            // What lies past this lane's vector is the next lane's, and after the last, the next
+            // row's.
+            items[k] = loaded[k + each];
+            if (k % VECTOR + each >= VECTOR) {
+                items[k] = rl_lane() > 0 ? loaded[k + each - VECTOR] : items[k];
+                rl_shuffle_bytes(&items[k], sizeof *items, rl_lane() + 1);
+            }
+        }
+    }
+    return true;
+}
+
 DEVICE void rl_load_step(const rl_params *p, rl_index first, u32 live, u64 n, rl_value items[ITEMS])
 {
-    if (live == STEP && rl_vectors_are_aligned(p) && (!SEGMENTED || first % VECTOR == 0)) {
+    const bool shifts = SEGMENTED && VALUES_RAW && VECTOR > 1 && VECTOR <= 4;
+    if (!shifts && live == STEP && rl_vectors_are_aligned(p) &&
+        (!SEGMENTED || first % VECTOR == 0)) {
         UNROLL
         for (u32 k = 0; k < ITEMS; k += VECTOR)
             rl_load_vector(p, (u64)first + rl_place_in_step(k), n, &items[k]);
-    } else {
+        return;
+    }
+    if (!shifts || !rl_load_shifted(p, first, live, n, items)) {
         UNROLL
         for (u32 k = 0; k < ITEMS; k++)
             rl_load_until(p, first + rl_lane() * VECTOR + (k / VECTOR * ROW + k % VECTOR),
                           first + live - 1, n, &items[k]);
-        UNROLL
-        for (u32 k = 0; k < ITEMS && live < STEP; k++)
-            items[k] = rl_padded(items[k], rl_place_in_step(k) < live);
     }
+    UNROLL
+    for (u32 k = 0; k < ITEMS && live < STEP; k++)
+        items[k] = rl_padded(items[k], rl_place_in_step(k) < live);
 }
 
 #if ANY_ORDER

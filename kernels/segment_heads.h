@@ -84,7 +84,11 @@ KERNEL(rl_clear)
 KERNEL(rl_prepare)
 {
     const rl_params *p = PARAMS;
-    const u64 n = rl_begin(p), segments = rl_other_live_count(p);
+    rl_await_turn(p);
+    // While many of these blocks run, the scan's would crowd onto the other multiprocessors.
+    if (rl_blocks() <= 32)
+        rl_admit_next_kernel();
+    const u64 n = rl_live_count(p), segments = rl_other_live_count(p);
     const rl_bitmaps bitmaps = rl_find_bitmaps(p, n);
     if (p->head.clears_itself) {
         rl_clear_bitmaps(p, n);

@@ -75,13 +75,8 @@ DEVICE rl_comparand rl_best_of_lanes(const rl_params *p, rl_comparand x, u32 bit
 #endif
     NO_UNROLL
     for (u32 distance = 1; distance < 1U << bits; distance *= 2) {
-        u32 words[(sizeof x + 3) / 4] = { 0 };
-        rl_comparand other;
-        memcpy(words, &x, sizeof x);
-        UNROLL
-        for (u32 k = 0; k < sizeof words / 4; k++)
-            words[k] = rl_shuffle(words[k], rl_lane() ^ distance);
-        memcpy(&other, words, sizeof x);
+        rl_comparand other = x;
+        rl_shuffle_bytes(&other, sizeof x, rl_lane() ^ distance);
         x = rl_better(p, x, other);
     }
     return x;

@@ -90,6 +90,17 @@ DEVICE u64 rl_shuffle_wide(u64 x, u32 lane)
     return (u64)rl_shuffle((u32)(x >> 32), lane) << 32 | rl_shuffle((u32)x, lane);
 }
 
+// Replaces a thing of at most 16 bytes by that of another lane.
+DEVICE void rl_shuffle_bytes(void *thing, u32 size, u32 lane)
+{
+    rl_chunk split = { { 0 } };
+    memcpy(&split, thing, min(size, 16U));
+    UNROLL
+    for (u32 k = 0; k < 4 && 4 * k < size; k++)
+        split.words[k] = rl_shuffle(split.words[k], lane);
+    memcpy(thing, &split, min(size, 16U));
+}
+
 DEVICE rl_index rl_shuffle_index(rl_index x, u32 lane)
 {
     return NARROW ? rl_shuffle((u32)x, lane) : (rl_index)rl_shuffle_wide(x, lane);

@@ -94,18 +94,29 @@ typedef struct {
     double price;
 } layout;
 
-// Long tasks leave less to join, and short ones share out better.
+// Long tasks leave less to join, and short ones share out better. Times are in steps of a lone
+// warp.
 static uint32_t choose_task_bits(const pricing *self, uint64_t groups, uint64_t steps)
 {
-    uint32_t bits = (uint32_t)rill_min(rill_log2(2 * steps - 1), RL_MAX_TASK_BITS);
-    // A last wave of a few long tasks would keep the whole target waiting.
-    const bool is_ragged =
-        groups < 4 * self->warps && 5 * ((groups - 1) % self->warps) < 2 * self->warps;
-    if (steps <= 3 || (!is_ragged && steps <= (groups > self->warps ? 1U << bits : 16)))
-        return bits;
-    while (bits > 0 && groups * rill_divide_up(steps, 1U << bits) < 3 * self->warps)
-        bits--;
-    return bits;
+    const rl_geometry *head = &self->geometry->head;
+    const double filled = (double)head->outputs * (double)head->length /
+                          ((double)groups * (double)steps * RILL_WARP_SIZE * self->variant->items);
+    const double busy_step = fmax(3 * filled, 1), joining = 1.3, joining_one = 8e-6;
+    uint32_t best = 0;
+    double least = INFINITY;
+    for (uint32_t bits = 0; bits <= RL_MAX_TASK_BITS && (1U << bits) / 2 < steps; bits++) {
+        const uint64_t tasks = rill_divide_up(steps, 1U << bits),
+                       waves = groups * tasks / self->warps;
+        const double rest = (double)(groups * tasks % self->warps) / (double)self->warps;
+        const double each = (double)steps / (double)tasks;
+        const double time =
+            (each + 0.1) *
+                ((double)waves * busy_step + (rest > 0 ? fmax(rest * busy_step, 1) : 0)) +
+            each / 4 + (tasks > 1 ? joining + joining_one * (double)(head->outputs * tasks) : 0);
+        best = time < least ? bits : best;
+        least = fmin(time, least);
+    }
+    return best;
 }
 
 // In units of what the L1 cache takes for one line of a load. The weights are fitted to an H100.

@@ -144,10 +144,6 @@ void rill_plan_heads(const rill_request *request, uint32_t resident, rill_plan *
         return;
     plan->head.scratch_offsets[RL_SEGMENT_BITS] = rill_add_scratch(plan, bytes);
     const uint64_t blocks = rill_divide_up(request->other_count, threads);
-    // More than one to a multiprocessor would crowd the scan's blocks onto the others.
-    const uint64_t useful =
-        rill_clamp(blocks / RL_MARKED_AT_ONCE,
-                   rill_max(resident / plan->variant->resident_blocks, 1), 2 * (uint64_t)resident);
     plan->head.clears_itself = blocks <= RL_MARKED_AT_ONCE + 1 && bytes <= 256 * threads;
     plan->launches[RILL_CLEAR_KERNEL] =
         (rill_launches){ rill_grid(plan, bytes / 16 / threads, resident),
@@ -155,7 +151,8 @@ void rill_plan_heads(const rill_request *request, uint32_t resident, rill_plan *
     plan->launches[RILL_PREPARE_KERNEL] =
         (rill_launches){ plan->head.clears_itself
                              ? 1
-                             : (uint32_t)rill_min(rill_grid(plan, blocks, useful), UINT16_MAX),
+                             : (uint32_t)rill_min(rill_grid(plan, blocks, 2 * (uint64_t)resident),
+                                                  UINT16_MAX),
                          1 };
 }
 

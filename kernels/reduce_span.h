@@ -48,9 +48,11 @@ DEVICE bool rl_load_shifted(const rl_params *p, rl_index first, u32 live, u64 n,
     return true;
 }
 
-DEVICE void rl_load_step(const rl_params *p, rl_index first, u32 live, u64 n, rl_value items[ITEMS])
+// Shifting saves latency, and costs registers.
+DEVICE void rl_load_step(const rl_params *p, bool may_shift, rl_index first, u32 live, u64 n,
+                         rl_value items[ITEMS])
 {
-    const bool shifts = SEGMENTED && VALUES_RAW && VECTOR > 1 && VECTOR <= 4;
+    const bool shifts = may_shift && VALUES_RAW && VECTOR > 1 && VECTOR <= 4;
     if (!shifts && live == STEP && rl_vectors_are_aligned(p) &&
         (!SEGMENTED || first % VECTOR == 0)) {
         UNROLL
@@ -90,25 +92,26 @@ DEVICE rl_partial rl_join_items(const rl_params *p, rl_index first, rl_value ite
 }
 
 // Leaves in lane 0 the result for the live items of [first, end).
-DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_shared *shared, rl_index first,
-                                 rl_index end, u64 n)
+DEVICE rl_partial rl_reduce_span(const rl_params *p, bool may_shift, rl_index first, rl_index end,
+                                 u64 n)
 {
     rl_partial total = rl_padding_partial();
     NO_UNROLL
     for (; first < end; first += STEP) {
         rl_value items[ITEMS];
-        rl_load_step(p, first, rl_live_at(first, STEP, end), n, items);
+        rl_load_step(p, may_shift, first, rl_live_at(first, STEP, end), n, items);
         total = rl_join(p, total, rl_join_items(p, first, items));
     }
     return rl_join_lanes(p, total, WARP_SIZE, WARP_SIZE);
 }
 #else
 // Leaves in lane 0 the tree over one step.
-DEVICE rl_partial rl_reduce_step(const rl_params *p, rl_index first, rl_index end, u64 n)
+DEVICE rl_partial rl_reduce_step(const rl_params *p, bool may_shift, rl_index first, rl_index end,
+                                 u64 n)
 {
     const u32 live = rl_live_at(first, STEP, end);
     rl_partial nodes[ITEMS], rows[ITEMS / VECTOR];
-    rl_load_step(p, first, live, n, nodes);
+    rl_load_step(p, may_shift, first, live, n, nodes);
     UNROLL
     for (u32 k = 0; k < ITEMS; k += VECTOR) {
         const rl_partial mine = rl_join_array(p, &nodes[k], VECTOR, 1,
@@ -121,15 +124,15 @@ DEVICE rl_partial rl_reduce_step(const rl_params *p, rl_index first, rl_index en
 
 // Leaves in lane 0 the tree over [first, end). Finished left halves wait on a stack, and each is
 // joined when its right half is whole or the span ends.
-DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_shared *shared, rl_index first,
-                                 rl_index end, u64 n)
+DEVICE rl_partial rl_reduce_span(const rl_params *p, bool may_shift, rl_index first, rl_index end,
+                                 u64 n)
 {
-    rl_partial *pending = shared->pending[rl_warp()];
+    rl_partial *pending = ((rl_shared *)rl_shared_memory())->pending[rl_warp()];
     rl_partial x = rl_padding_partial();
     u32 depth = 0;
     NO_UNROLL
     for (rl_index step = 0; first < end; first += STEP, step++) {
-        x = rl_reduce_step(p, first, end, n);
+        x = rl_reduce_step(p, may_shift, first, end, n);
         if (rl_lane() != 0)
             continue;
         NO_UNROLL

@@ -96,7 +96,7 @@ DEVICE u64 rl_count_tasks(const rl_params *p, u64 n)
 KERNEL(rl_finish)
 {
     const rl_params *p = PARAMS;
-    rl_shared *shared = (rl_shared *)rl_shared_memory();
+
     const u64 n = rl_begin(p), segments = rl_other_live_count(p), tasks = rl_count_tasks(p, n);
     const u32 bits = rl_span_bits(p, n);
     NO_UNROLL
@@ -110,7 +110,7 @@ KERNEL(rl_finish)
         if (all.size == 0)
             continue;
         rl_partial x =
-            rl_reduce_span(p, shared, first, min(first + (1UL << bits), all.first + all.size), n);
+            rl_reduce_span(p, false, first, min(first + (1UL << bits), all.first + all.size), n);
         if (rl_join_spans(p, index - span, span, rl_span_count(p, all.size, n), &x) &&
             rl_lane() == 0)
             rl_finish_reduce(p, &x, true, all.first, segment, segments);

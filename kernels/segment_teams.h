@@ -22,7 +22,7 @@ DEVICE bool rl_reduce_by_team(const rl_params *p, u32 segment, u32 segments, u64
                               u32 rank, u32 most)
 {
     rl_shared *shared = (rl_shared *)rl_shared_memory();
-    const u32 quick = QUICK * WARP_SIZE, most_quick = quick << min(bits, 1U);
+    const u32 quick = QUICK * WARP_SIZE, most_quick = bits <= 1 ? quick << bits : 0;
     const bool is_live = segment < segments, finishes = is_live && rank == 0 && rl_lane() == 0;
     rl_extent all = { 0, 0 };
     rl_take_turn();
@@ -36,7 +36,7 @@ DEVICE bool rl_reduce_by_team(const rl_params *p, u32 segment, u32 segments, u64
             x = rl_reduce_quickly(p, all.first + rank * quick, min(size - rank * quick, quick), n);
     } else if (size <= most) {
         part_bits = rl_highest_bit(max((size - 1) >> bits << 1, STEP));
-        x = rl_reduce_span(p, shared, all.first + (rank << part_bits),
+        x = rl_reduce_span(p, true, all.first + (rank << part_bits),
                            all.first + min((rank + 1) << part_bits, size), n);
     }
     if (bits > 0) {

@@ -234,9 +234,10 @@ if get_option('tests') or get_option('bench') or get_option('device_examples')
   nvcc = [find_program(cuda_root / 'bin' / 'nvcc', 'nvcc'), '-arch=sm_' + architecture]
   nvcc_compile = nvcc + [
     '-std=c++20', '-O3', '-Xcompiler=-fPIC', '-I' + meson.project_source_root() / 'include',
-    '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT0@', '-o', '@OUTPUT@',
+    '-c', '@INPUT0@', '-o', '@OUTPUT@',
   ]
-  nvcc_strict = get_option('werror') ? ['-Werror=all-warnings'] : []
+  # Not for emitted source, whose #line paths would count as missing dependencies.
+  nvcc_own_flags = ['-MD', '-MF', '@DEPFILE@'] + (get_option('werror') ? ['-Werror=all-warnings'] : [])
   # The limit on registers binds only the launcher, which a block of any size can then call.
   emitted_flags = ['-dc', '-w', '-maxrregcount=64', '--fmad=false']
   nvcc_device_link = nvcc + ['-dlink', '-Xcompiler=-fPIC', '@INPUT@', '-o', '@OUTPUT@']

@@ -1,4 +1,4 @@
-nvcc_command = nvcc_compile + nvcc_strict + ['--extended-lambda', '-I' + meson.current_source_dir()]
+nvcc_command = nvcc_compile + nvcc_own_flags + ['--extended-lambda', '-I' + meson.current_source_dir()]
 
 # Each is an object's name, its source and its own flags.
 device_units = [

@@ -28,7 +28,7 @@ objects = [
     input: ['from_kernels.cu', row_sum[1]],
     output: 'from_kernels.o',
     depfile: 'from_kernels.d',
-    command: nvcc_compile + nvcc_strict + ['-dc', '-I' + meson.current_build_dir()],
+    command: nvcc_compile + nvcc_own_flags + ['-dc', '-I' + meson.current_build_dir()],
   ),
 ]
 executable(

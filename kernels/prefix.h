@@ -16,10 +16,6 @@ KERNEL(rl_main)
         rl_prefetch_items(p, (u64)rl_block() * TILE, TILE, p->head.count);
     rl_await_turn(p);
     const u64 n = rl_live_count(p);
-#if EQUAL_LENGTHS
-    if (draws && rl_block() == 0)
-        rl_extent_of_all(p, rl_other_live_count(p), n); // Flags segments past the end.
-#endif
     rl_place tile;
     // The total is the prefix at position n, which needs a tile to lie in.
     tile.count = (n + TILE - (n > 0 && !p->head.total_out)) / TILE;

@@ -47,7 +47,7 @@ KERNEL(rl_main)
 
     const u64 first = ((u64)rl_block() * WARPS + rl_warp()) * warp_span;
     rl_partial x =
-        rl_reduce_span(p, false, (rl_index)min(first, n), (rl_index)min(first + warp_span, n), n);
+        rl_reduce_span(p, (rl_index)min(first, n), (rl_index)min(first + warp_span, n), n);
     x = rl_join_warps(p, shared->warps, x, rl_live((u64)rl_block() * WARPS, WARPS, warps));
 
     const u64 ticket = shared->ticket;

@@ -91,15 +91,23 @@ DEVICE rl_partial rl_join_items(const rl_params *p, rl_index first, rl_value ite
 #endif
 }
 
-// Leaves in lane 0 the result for the live items of [first, end).
-DEVICE rl_partial rl_reduce_span(const rl_params *p, bool may_shift, rl_index first, rl_index end,
+// Leaves in lane 0 the result for one step.
+DEVICE rl_partial rl_reduce_step(const rl_params *p, bool may_shift, rl_index first, rl_index end,
                                  u64 n)
+{
+    rl_value items[ITEMS];
+    rl_load_step(p, may_shift, first, rl_live_at(first, STEP, end), n, items);
+    return rl_join_lanes(p, rl_join_items(p, first, items), WARP_SIZE, WARP_SIZE);
+}
+
+// Leaves in lane 0 the result for the live items of [first, end).
+DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_index first, rl_index end, u64 n)
 {
     rl_partial total = rl_padding_partial();
     NO_UNROLL
     for (; first < end; first += STEP) {
         rl_value items[ITEMS];
-        rl_load_step(p, may_shift, first, rl_live_at(first, STEP, end), n, items);
+        rl_load_step(p, false, first, rl_live_at(first, STEP, end), n, items);
         total = rl_join(p, total, rl_join_items(p, first, items));
     }
     return rl_join_lanes(p, total, WARP_SIZE, WARP_SIZE);
@@ -124,15 +132,14 @@ DEVICE rl_partial rl_reduce_step(const rl_params *p, bool may_shift, rl_index fi
 
 // Leaves in lane 0 the tree over [first, end). Finished left halves wait on a stack, and each is
 // joined when its right half is whole or the span ends.
-DEVICE rl_partial rl_reduce_span(const rl_params *p, bool may_shift, rl_index first, rl_index end,
-                                 u64 n)
+DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_index first, rl_index end, u64 n)
 {
     rl_partial *pending = ((rl_shared *)rl_shared_memory())->pending[rl_warp()];
     rl_partial x = rl_padding_partial();
     u32 depth = 0;
     NO_UNROLL
     for (rl_index step = 0; first < end; first += STEP, step++) {
-        x = rl_reduce_step(p, may_shift, first, end, n);
+        x = rl_reduce_step(p, false, first, end, n);
         if (rl_lane() != 0)
             continue;
         NO_UNROLL

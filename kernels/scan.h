@@ -3,18 +3,8 @@
 // Nothing is carried from one tile to the next.
 typedef u8 rl_held;
 
-// Whether any of a warp's items from `first` is in no segment. Every lane calls.
-DEVICE bool rl_has_gaps(const rl_params *p, u64 first, u64 n)
-{
-#if SEGMENTED
-    return rl_ballot(~rl_covered_from(p, first + (u64)rl_lane() * ITEMS, n) << (32 - ITEMS) != 0);
-#else
-    return false;
-#endif
-}
-
 DEVICE void rl_store_warp_rows(const rl_params *p, const rl_shared *shared, const rl_share *share,
-                               u64 n)
+                               bool has_gaps, u64 n)
 {
     const rl_row *rows = &shared->rows[(u64)rl_warp() * WARP_SIZE];
     const u32 offset = rl_warp() * WARP_ITEMS,
@@ -24,7 +14,7 @@ DEVICE void rl_store_warp_rows(const rl_params *p, const rl_shared *shared, cons
         EXPANDS ? RL_SCRATCH(p, rl_value, 0) : (rl_value *)p->head.data[RL_VALUES_OUT];
     rl_warp_sync();
     if ((VALUES_OUT_RAW || EXPANDS) && rl_moves_in_chunks(array, sizeof *array, live) &&
-        !rl_has_gaps(p, first, n)) {
+        !(SEGMENTED && rl_ballot(has_gaps))) {
         rl_unstage_chunks(array + first, rows->values, sizeof *array);
         return;
     }
@@ -50,5 +40,5 @@ DEVICE void rl_run_tile(const rl_params *p, rl_shared *shared, const rl_place *t
     if (!MARKS_HEADS || (row.warp_heads & ((1U << rl_warp()) - 1)) == 0)
         rl_append_earlier(p, &prefix, tile, earlier);
     rl_scan_rows(p, shared, &share, &row, prefix);
-    rl_store_warp_rows(p, shared, &share, n);
+    rl_store_warp_rows(p, shared, &share, row.has_gaps, n);
 }

@@ -125,9 +125,11 @@ KERNEL(rl_prepare)
 }
 #endif
 
-// A bit for each item from `i` to the end of its row that lies in a segment. `i` is below `n`.
+// A bit for each item from `i` to the end of its row that lies in a segment. `i` is at most `n`.
 DEVICE u32 rl_covered_from(const rl_params *p, u64 i, u64 n)
 {
+    const rl_extent none = { 0, 0 },
+                    all = HAS_ENDS ? none : rl_extent_of_all(p, rl_other_live_count(p), n);
 #if !EQUAL_LENGTHS
     const rl_bitmaps bitmaps = rl_find_bitmaps(p, n);
     if (HAS_ENDS || *bitmaps.is_irregular) {
@@ -137,7 +139,6 @@ DEVICE u32 rl_covered_from(const rl_params *p, u64 i, u64 n)
                    : bitmaps.covered[i / 32] >> i % 32;
     }
 #endif
-    const rl_extent all = rl_extent_of_all(p, rl_other_live_count(p), n);
     const u32 from = rl_live(i, 32, all.first), to = rl_live(i, 32, all.first + all.size);
     return rl_bits_between(from, to);
 }

@@ -89,7 +89,7 @@ DEVICE bool rl_reduce_long(const rl_params *p, rl_extent own, u32 kept, u64 segm
     NO_UNROLL
     for (u32 left = rl_ballot(own.size > STEP && !is_listed); left != 0; left &= left - 1) {
         const rl_extent all = rl_shuffle_extent(own, rl_lowest_bit(left));
-        const rl_partial x = rl_reduce_span(p, false, all.first, all.first + all.size, n);
+        const rl_partial x = rl_reduce_span(p, all.first, all.first + all.size, n);
         if (rl_lane() == 0)
             rl_finish_reduce(p, &x, true, all.first, segment + rl_lowest_bit(left), segments);
     }

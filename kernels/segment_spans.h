@@ -110,7 +110,7 @@ KERNEL(rl_finish)
         if (all.size == 0)
             continue;
         rl_partial x =
-            rl_reduce_span(p, false, first, min(first + (1UL << bits), all.first + all.size), n);
+            rl_reduce_span(p, first, min(first + (1UL << bits), all.first + all.size), n);
         if (rl_join_spans(p, index - span, span, rl_span_count(p, all.size, n), &x) &&
             rl_lane() == 0)
             rl_finish_reduce(p, &x, true, all.first, segment, segments);

@@ -36,8 +36,12 @@ DEVICE bool rl_reduce_by_team(const rl_params *p, u32 segment, u32 segments, u64
             x = rl_reduce_quickly(p, all.first + rank * quick, min(size - rank * quick, quick), n);
     } else if (size <= most) {
         part_bits = rl_highest_bit(max((size - 1) >> bits << 1, STEP));
-        x = rl_reduce_span(p, true, all.first + (rank << part_bits),
-                           all.first + min((rank + 1) << part_bits, size), n);
+        const rl_index first = all.first + (rank << part_bits),
+                       end = all.first + min((rank + 1) << part_bits, size);
+        if (1U << part_bits > STEP)
+            x = rl_reduce_span(p, first, end, n);
+        else if (first < end)
+            x = rl_reduce_step(p, true, first, end, n);
     }
     if (bits > 0) {
         const u32 live = size - 1 < most ? ((size - 1) >> part_bits) + 1 : 0;

@@ -4,6 +4,7 @@
 typedef struct {
     u64 first; // Of the row.
     u32 live, marks;
+    bool has_gaps;     // Some of its items lie in no segment.
     u32 marked_before; // In the tile's earlier rows.
 #if SUMS
     rl_value lanes, warps; // Swept across this warp's rows, and across the tile's warps.
@@ -79,17 +80,20 @@ DEVICE rl_summary rl_begin_tile(const rl_params *p, rl_shared *shared, const rl_
     row->first = share->first + (u64)rl_thread() * ITEMS;
     row->live = rl_live_after(rl_thread() * ITEMS, ITEMS, share->live);
 
-    row->marks = 0;
-#if SEGMENTED
-    row->marks = rl_heads_from(p, min(row->first, n), n);
-#endif
-
     // Tiles finish in order, so blocks tend to load together and then wait together. Prefetching
     // half a tile before the load and half, from further ahead, before the wait keeps memory evenly
     // busy.
     const u32 ahead = p->head.prefetch_tiles;
     rl_prefetch_items(p, (tile->index + ahead / 3) * TILE, TILE / 2, n);
     rl_load_warp_rows(p, shared, share->first, share->live, n);
+    row->marks = 0;
+    row->has_gaps = false;
+#if SEGMENTED
+    row->marks = rl_heads_from(p, min(row->first, n), n);
+    row->has_gaps = ~rl_covered_from(p, min(row->first, n), n) << (32 - ITEMS) != 0;
+#endif
+    rl_finish_copies();
+    rl_warp_sync();
     rl_summarise_warp(p, shared, row);
     rl_block_sync();
     const rl_summary own = rl_summarise_tile(p, shared, share, row);

@@ -45,6 +45,7 @@ typedef struct {
 } rl_shared;
 _Static_assert(sizeof(rl_shared) <= SHARED_BYTES, "the planner reserves enough shared memory");
 
+// The rows are ready after rl_finish_copies() and rl_warp_sync().
 DEVICE void rl_load_warp_rows(const rl_params *p, rl_shared *shared, u64 tile_first, u32 tile_live,
                               u64 n)
 {
@@ -65,8 +66,6 @@ DEVICE void rl_load_warp_rows(const rl_params *p, rl_shared *shared, u64 tile_fi
         rl_load_keys(p, before ? first - 1 : first + WARP_ITEMS, n,
                      &shared->neighbours[rl_warp() + after]);
 #endif
-    rl_finish_copies();
-    rl_warp_sync();
 }
 
 DEVICE void rl_prefetch_array(const void *array, u32 size, u64 first, u32 count)

@@ -116,8 +116,8 @@ emitted_jobs = custom_target(
 # Each is an object's name, its sources and its own flags.
 test_objects = []
 foreach unit : [
-  ['kernels', 'device/kernels.cu', nvcc_strict],
-  ['emitted', ['device/emitted.cu', emitted_jobs[1]], nvcc_strict + ['-dc', '-I' + meson.current_build_dir()]],
+  ['kernels', 'device/kernels.cu', nvcc_own_flags],
+  ['emitted', ['device/emitted.cu', emitted_jobs[1]], nvcc_own_flags + ['-dc', '-I' + meson.current_build_dir()]],
   ['emitted_jobs', emitted_jobs[0], emitted_flags],
 ]
   test_objects += custom_target(

@@ -3,7 +3,13 @@
 
 DEVICE rl_pass rl_pass_of(const rl_params *p, const rl_task *task, u64 n)
 {
-    rl_pass pass = rl_pass_between(p, n, task->from, task->passes_left, task->passes_left == 0);
+    return rl_pass_between(p, n, task->from, task->passes_left, task->passes_left == 0);
+}
+
+// A segment that no level has moved is sorted from the input.
+DEVICE rl_pass rl_sorting_pass(const rl_params *p, const rl_task *task, u64 n)
+{
+    rl_pass pass = rl_pass_of(p, task, n);
     if (SEGMENTED && task->from == 0)
         rl_use_inputs(p, &pass);
     return pass;
@@ -73,7 +79,7 @@ DEVICE void rl_begin_task(const rl_params *p, rl_bucket_shared *shared, const rl
 {
     if (rl_thread() == 0)
         shared->task = *task;
-    const rl_pass pass = rl_pass_of(p, task, n);
+    const rl_pass pass = rl_sorting_pass(p, task, n);
     if (!task->is_sorted) {
         RL_STAGE_TILE(&pass, &task->source, &shared->sort, BY_BITS);
     }
@@ -87,10 +93,11 @@ DEVICE void rl_begin_task(const rl_params *p, rl_bucket_shared *shared, const rl
 
 DEVICE void rl_put_task(const rl_params *p, rl_tile_shared *shared, const rl_task *task, u64 n)
 {
-    const rl_pass buffers = rl_pass_of(p, task, n), *pass = &buffers;
+    const rl_pass buffers = rl_sorting_pass(p, task, n), *pass = &buffers;
     const u64 first = task->out;
     if (task->is_sorted) {
-        rl_copy_items(p, pass, first, task->source.live);
+        const rl_pass moved = rl_pass_of(p, task, n);
+        rl_copy_items(p, &moved, first, task->source.live);
         return;
     }
     RL_PUT_STAGED(first, RL_SORTED, task->source.live, &task->source, shared, BY_BITS)

@@ -87,7 +87,8 @@ TARGET_TEST(soak, a_million_replays)
 }
 
 // Criterion's assertions are slow and take memory, so a round makes them only when it fails.
-static rill_status run_round(const rill_env *env, const u32 *ones, u32 *sums, u32 *totals)
+static rill_status run_round(const rill_env *env, bool captures, const u32 *ones, u32 *sums,
+                             u32 *totals)
 {
     const job j = summing();
     rill_op *scan = NULL, *add = NULL;
@@ -101,10 +102,12 @@ static rill_status run_round(const rill_env *env, const u32 *ones, u32 *sums, u3
     rill_pipeline_copy(p, "copy", copy, rill_pipeline_buffer(p, "sums", RILL_U32, N, sums), N);
     add_map(p, "accrue", add, copy, rill_pipeline_buffer(p, "totals", RILL_U32, N, totals), N);
     const bool is_done =
-        !failed && !rill_record_begin(env, err) &&
+        !failed && (!captures || !rill_record_begin(env, err)) &&
         !rill_launch(scan, &(rill_args){ N, .values = ones, .values_out = sums }, err) &&
-        !rill_pipeline_launch(p, err) && !rill_record_end(env, &recording, err) &&
-        !rill_replay(recording, env, err) && !rill_pipeline_launch(p, err);
+        !rill_pipeline_launch(p, err) &&
+        (!captures ||
+         (!rill_record_end(env, &recording, err) && !rill_replay(recording, env, err))) &&
+        !rill_pipeline_launch(p, err);
     rill_recording_destroy(recording);
     rill_pipeline_destroy(p);
     rill_op_destroy(add);
@@ -139,7 +142,7 @@ static size_t kept_by_the_driver(const rill_env *env, u32 *word)
     return after > before ? (after - before) / graphs : 0;
 }
 
-TARGET_TEST(soak, ten_thousand_rounds_of_create_capture_launch_and_destroy)
+static void check_rounds(bool captures)
 {
     const u32 rounds = on_gpu() ? 10000 : 10;
     const rill_env env = metered();
@@ -148,16 +151,26 @@ TARGET_TEST(soak, ten_thousand_rounds_of_create_capture_launch_and_destroy)
     footprint marks[2];
     for (u32 half = 0; half < 2; half++) {
         for (u32 k = 0; k < (half ? rounds : rounds / 10); k++)
-            if (run_round(&env, ones, sums, totals) != RILL_OK)
+            if (run_round(&env, captures, ones, sums, totals) != RILL_OK)
                 cr_assert_fail("%s", last_error()->message);
         REQUIRE_OK(rill_stream_wait(&env, last_error()));
         expect_all_collected(env.memory);
         marks[half] = footprint_now(&env);
     }
     expect_flat(marks[0], marks[1],
-                on_gpu() ? 2 * (size_t)rounds * kept_by_the_driver(&env, sums) : 0);
+                on_gpu() && captures ? rounds * kept_by_the_driver(&env, sums) : 0);
     cr_expect(marks[1].device.peak_bytes < 1 << 20, "%zu bytes waited to be released",
               marks[1].device.peak_bytes);
     const u32 launches = 2 * (rounds + rounds / 10);
     expect_sequence(totals, N, launches, launches, "the totals");
+}
+
+TARGET_TEST(soak, ten_thousand_rounds_of_create_launch_and_destroy)
+{
+    check_rounds(false);
+}
+
+TARGET_TEST(soak, ten_thousand_rounds_of_create_capture_launch_and_destroy)
+{
+    check_rounds(true);
 }

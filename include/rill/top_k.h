@@ -19,7 +19,8 @@ typedef struct rill_top_k_desc {
     bool rows;
     const char *less; // As in rill_sort_desc.
     const char *bits; // As in rill_sort_desc, but with no `args.bits`.
-    uint64_t max_k;   // The largest k to be launched. Up to 256, far fewer kernels are compiled.
+    uint64_t
+        max_k; // The largest k to be launched. For a small one, far fewer kernels are compiled.
     rill_views views;
     rill_options options;
 } rill_top_k_desc;

@@ -175,13 +175,14 @@ static void apply_to_type(const setting *at)
 {
     const char *name = at->key + strlen(types_prefix);
     const size_t length = strcspn(name, ".");
-    if (!find_user_type(name, length)) {
+    rill_type *type = find_user_type(name, length);
+    if (!type) {
         user_type *added = allocate(sizeof *added);
         *added = (user_type){ user_types, { .name = memcpy(allocate(length + 1), name, length) } };
         user_types = added;
+        type = &added->type;
     }
-    apply(at, name + length + (name[length] != '\0'), type_members,
-          (char *)find_user_type(name, length));
+    apply(at, name + length + (name[length] != '\0'), type_members, (char *)type);
 }
 
 static const primitive *find_primitive(const char *file, const char *name)

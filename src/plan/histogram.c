@@ -61,7 +61,7 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const bool is_raw = shape->views[RL_VALUES_OUT].is_raw;
     out->head.scratch_offsets[0] = rill_add_scratch(out, is_raw ? 0 : bins * shape->sum.size);
     // Each block hands in all its bins, and none may count so far that its cells would wrap.
-    const uint64_t useful = rill_divide_up(request->count, rill_max(row, bins < cells ? bins : 0));
+    const uint64_t useful = rill_divide_up(request->count, bins > row && bins < cells ? bins : row);
     const uint64_t most =
         variant->max_count < RILL_MAX_COUNT ? resident / variant->resident_blocks : resident;
     const uint64_t blocks =

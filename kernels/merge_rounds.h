@@ -33,6 +33,7 @@ DEVICE void rl_merge_round(const rl_params *p, rl_key *keys, u16 *origins, u32 t
 {
     const u32 first = (rl_thread() & -threads) * SPAN;
     rl_span span;
+    memset(&span, 0, sizeof span); // Left unset, it would hold registers from round to round.
     rl_sync_threads(threads);
     if (changes) {
         rl_merge_span(p, keys, first, min(first + threads / 2 * SPAN, live),

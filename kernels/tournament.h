@@ -112,12 +112,27 @@ DEVICE void rl_read_nodes(const rl_params *p, const rl_comparand *nodes, u64 fir
         best[k / IN_LANE] = k % IN_LANE ? rl_better(p, best[k / IN_LANE], seen[k]) : seen[k];
 }
 
+// Writes the best of each 2^bits of what rl_read_nodes() saw. Every lane calls.
+DEVICE void rl_put_nodes(const rl_params *p, rl_comparand *level, u32 bits, u64 first, u32 live,
+                         const rl_comparand best[CLIMBED_ROWS])
+{
+    rl_comparand *above = level + (first >> bits);
+    UNROLL
+    for (u32 k = 0; k < CLIMBED_ROWS; k++) {
+        const u32 at = RL_PLACE(k * IN_LANE);
+        const rl_comparand x = rl_best_of_lanes(p, best[k], bits - rl_highest_bit(IN_LANE));
+        if (at < live && (at & ((1U << bits) - 1)) == 0)
+            above[at >> bits] = x;
+    }
+}
+
 KERNEL(rl_climb)
 {
     const rl_params *p = PARAMS;
     const u64 n = rl_begin(p), rows = rl_segment_count(p);
     const rl_tournament shape = rl_plan_tournament(p, n);
-    const u32 level = p->head.step, lane_bits = shape.fan_bits - rl_highest_bit(IN_LANE);
+    const u32 at_once = UNORDERED && shape.fan_bits < RL_LEAST_CLIMB_BITS ? 2 : 1;
+    const u32 level = p->head.step * at_once;
     if (level >= shape.levels)
         return;
     const u64 pieces = rl_divide_up(rl_level_size(&shape, shape.length, level), CLIMBED);
@@ -133,13 +148,9 @@ KERNEL(rl_climb)
         rl_comparand best[CLIMBED_ROWS];
         rl_read_nodes(p, level > 0 ? rl_level_nodes(p, &shape, row, level) : (rl_comparand *)0,
                       first + (level > 0 ? 0 : items.first), live, n, best);
-        rl_comparand *above = rl_level_nodes(p, &shape, row, level + 1) + (first >> shape.fan_bits);
-        UNROLL
-        for (u32 k = 0; k < CLIMBED_ROWS; k++) {
-            const u32 at = RL_PLACE(k * IN_LANE);
-            const rl_comparand x = rl_best_of_lanes(p, best[k], lane_bits);
-            if (at < live && (at & ((1U << shape.fan_bits) - 1)) == 0)
-                above[at >> shape.fan_bits] = x;
-        }
+        NO_UNROLL
+        for (u32 up = 1; up <= at_once && level + up <= shape.levels; up++)
+            rl_put_nodes(p, rl_level_nodes(p, &shape, row, level + up), up * shape.fan_bits, first,
+                         live, best);
     }
 }

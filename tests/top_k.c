@@ -131,6 +131,12 @@ TARGET_TEST(top_k, unsorted_output_holds_the_same_items)
         check_top(s, 1 + i % 2, length, length / 3);
     check_top(s, 3, length, 40);
     check_top(s, 40, 300, 290);
+    // Tournaments with groups of four and eight, and odd and even numbers of levels.
+    const u64 k = on_gpu() ? 2048 : 128;
+    for (size_t keys = 5 * k + 1; keys < 100 * k; keys = 4 * keys + 3) {
+        check_top(s, 2, keys, k);
+        check_top(s, 1, 2 * keys, k / 2 - 1);
+    }
 }
 
 GPU_TEST(top_k, takes_keys_of_other_sizes_alone)

@@ -101,7 +101,7 @@ static uint32_t choose_task_bits(const pricing *self, uint64_t groups, uint64_t 
     const rl_geometry *head = &self->geometry->head;
     const double filled = (double)head->outputs * (double)head->length /
                           ((double)groups * (double)steps * RILL_WARP_SIZE * self->variant->items);
-    const double busy_step = fmax(4 * filled, 1), joining = 0.7, joining_one = 7e-6;
+    const double busy_step = fmax(4 * filled, 1), joining = 0.7, joining_one = 12e-6;
     uint32_t best = 0;
     double least = INFINITY;
     for (uint32_t bits = 0; bits <= RL_MAX_TASK_BITS && (1U << bits) / 2 < steps; bits++) {
@@ -112,7 +112,7 @@ static uint32_t choose_task_bits(const pricing *self, uint64_t groups, uint64_t 
         const double time =
             (each + 0.1) *
                 ((double)waves * busy_step + (rest > 0 ? fmax(rest * busy_step, 1) : 0)) +
-            1.2 * each + (tasks > 1 ? joining + joining_one * (double)(head->outputs * tasks) : 0);
+            each + (tasks > 1 ? joining + joining_one * (double)(head->outputs * tasks) : 0);
         best = time < least ? bits : best;
         least = fmin(time, least);
     }

@@ -115,15 +115,17 @@ static void plan_tournament(const rill_shape *shape, const rill_request *request
                    rows = shape->segments ? request->other_count : 1;
     const uint32_t fan_bits =
         (uint32_t)rill_min(rill_log2(candidates / rill_max(request->k, 1)), MOST_FAN_BITS);
-    uint32_t levels = 0;
-    for (uint64_t size = length; size > candidates; size = rill_divide_up(size, 1U << fan_bits))
-        levels++;
+    // Enough for any smaller k too, which a kernel may ask for.
+    const uint64_t least_climb = 1U << rill_max(fan_bits, RL_LEAST_CLIMB_BITS);
+    uint32_t climbs = 0;
+    for (uint64_t size = length; size > candidates; size = rill_divide_up(size, least_climb))
+        climbs++;
     const uint64_t pieces =
         rill_divide_up(request->count * comparand_of(shape).size, CLIMBED_BYTES);
     out->launches[RILL_CLIMB_KERNEL] = (rill_launches){
         rill_grid(out, rill_max(rill_divide_up(pieces, warps), rill_min(pieces, resident / 2)),
                   resident),
-        levels
+        climbs
     };
     out->launches[RILL_PICK_KERNEL] = (rill_launches){ rill_grid(out, rows, resident), 1 };
     // A row that the input cuts short still has the nodes of a whole one.

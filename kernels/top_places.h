@@ -2,8 +2,10 @@
 
 DEVICE u64 rl_row_of(const rl_params *p, u64 i)
 {
-    const u64 length = max(p->head.segment_length, 1UL);
-    return !SEGMENTED ? 0 : (i | length) >> 32 ? i / length : (u32)i / (u32)length;
+    if (!SEGMENTED)
+        return 0;
+    const u64 length = p->head.segment_length;
+    return (i | length) >> 32 ? i / max(length, 1UL) : (u32)i / max((u32)length, 1U);
 }
 
 // How many items from `i` on are wanted of its row.

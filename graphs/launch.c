@@ -108,7 +108,8 @@ static rill_status launch(rill_pipeline *self, rill_error *err)
         return status;
     const rill_graphs *graphs = self->instance->graphs;
     if (!state.capturing) {
-        if (self->instance->held && !self->instance->follows_stream)
+        // Launches of one instance run in order, so the last one's stream speaks for all.
+        if (self->instance->held)
             rill_block_follow(self->instance->memory, &state);
         self->instance->follows_stream = true;
         return graphs->launch(self->instance->executable, stream, err);

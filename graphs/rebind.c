@@ -180,6 +180,8 @@ rill_status rill_pipeline_set_stream(rill_pipeline *pipeline, rill_stream stream
         return rill_refuse_null(err, "pipeline");
     pthread_mutex_lock(&pipeline->lock);
     pipeline->context.env.stream = stream;
+    if (pipeline->instance)
+        pipeline->instance->context.env.stream = stream;
     pthread_mutex_unlock(&pipeline->lock);
     return RILL_OK;
 }

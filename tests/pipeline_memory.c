@@ -130,6 +130,29 @@ TARGET_TEST(pipeline_memory, lasts_as_long_as_launches_and_recordings)
     expect_sequence(kept, N, 6, 0, "destroyed in flight");
 }
 
+TARGET_TEST(pipeline_memory, goes_back_in_the_order_of_the_last_launch)
+{
+    const spy *s = spy_new();
+    const rill_env *other = scoped_stream();
+    for (int earlier_launches = 0; earlier_launches < 2; earlier_launches++) {
+        const scope pipeline = scope_open();
+        u32 *result = NULL;
+        rill_pipeline *p = make_scans(&s->env, &result);
+        REQUIRE_OK(rill_pipeline_build(p, last_error()));
+        if (earlier_launches > 0)
+            launch_pipeline(p);
+        REQUIRE_OK(rill_stream_wait(test_env(), last_error()));
+        REQUIRE_OK(rill_pipeline_set_stream(p, other->stream, last_error()));
+        launch_pipeline(p);
+        REQUIRE_OK(rill_stream_wait(other, last_error()));
+        expect_scans(result);
+        scope_close(pipeline);
+        cr_expect(s->bytes == 0 && s->last_release_stream == other->stream,
+                  "after %d launches on the first stream", earlier_launches);
+        REQUIRE_OK(rill_stream_wait(other, last_error()));
+    }
+}
+
 // Returns whether it all succeeded.
 static bool use_with_allowance(spy *s, long allowed)
 {

@@ -52,6 +52,7 @@ static void release(void *context, void *block, size_t size, size_t alignment, r
     const bool capturing = note_capture(s, stream);
     if (!valid || (!capturing && !fill(block, POISON, size, stream)))
         s->bad_calls++;
+    s->last_release_stream = stream;
     s->bytes -= size;
 }
 

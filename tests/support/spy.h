@@ -15,6 +15,7 @@ typedef struct spy {
     atomic_size_t bytes, grants;
     atomic_size_t capturing_calls; // Made with a CUDA stream that was capturing.
     atomic_size_t bad_calls;       // With a stream, or a block and size, that was not valid.
+    _Atomic(rill_stream) last_release_stream;
     u8 *slab;
     atomic_size_t slab_used;
 } spy;

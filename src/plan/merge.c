@@ -11,22 +11,14 @@ uint64_t rill_merge_tile(const rill_variant *variant)
     return (uint64_t)variant->threads * (variant->items | 1);
 }
 
-rill_layout rill_lay_out_spans(const rill_shape *shape, const rill_variant *variant)
-{
-    const uint64_t tile = rill_merge_tile(variant);
-    rill_layout shared = { 0, 0 };
-    rill_reserve(&shared, (tile + (variant->items | 1) + 1) * shape->key.size,
-                 shape->key.alignment);
-    rill_reserve(&shared, tile * shape->value.size, shape->value.alignment);
-    rill_reserve(&shared, shape->value.size ? tile * sizeof(uint16_t) : 0, sizeof(uint16_t));
-    return shared;
-}
-
 // Follows rl_shared in kernels/merge_tile.h, which checks the sum.
 bool rill_fit_merge_tiles(const rill_shape *shape, rill_variant *variant)
 {
-    const uint64_t span = variant->items | 1;
-    rill_layout shared = rill_lay_out_spans(shape, variant);
+    const uint64_t span = variant->items | 1, tile = rill_merge_tile(variant);
+    rill_layout shared = { 0, 0 };
+    rill_reserve(&shared, (tile + span + 1) * shape->key.size, shape->key.alignment);
+    rill_reserve(&shared, tile * shape->value.size, shape->value.alignment);
+    rill_reserve(&shared, shape->value.size ? tile * sizeof(uint16_t) : 0, sizeof(uint16_t));
     rill_reserve(&shared, 2 * sizeof(uint64_t), sizeof(uint64_t));
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
     const uint64_t words = rill_divide_up(shape->key.size, 4) + (shape->value.size > 0);

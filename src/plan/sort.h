@@ -11,9 +11,6 @@ enum {
 
 uint64_t rill_merge_tile(const rill_variant *variant);
 
-// Of the keys, values and origins of a tile that is merged.
-rill_layout rill_lay_out_spans(const rill_shape *shape, const rill_variant *variant);
-
 // For kernels/merge_tile.h.
 bool rill_fit_merge_tiles(const rill_shape *shape, rill_variant *variant);
 

@@ -45,6 +45,12 @@ static rill_status refuse_total(const rill_shape *shape, uint64_t count, rill_er
                      shape->max_count);
 }
 
+// An empty reduced axis leaves more outputs than inputs.
+static uint64_t most_items(const rill_axes *axes)
+{
+    return rill_max(rill_items_along(axes, ~0U), rill_items_along(axes, ~axes->reduced));
+}
+
 static rill_status check_axes(const rill_axes *axes, rill_error *err)
 {
     if (!axes)
@@ -56,8 +62,7 @@ static rill_status check_axes(const rill_axes *axes, rill_error *err)
         return rill_refuse(err,
                            "axes.reduced is %#" PRIx32 ", expected bits below the rank, %" PRIu32,
                            axes->reduced, axes->rank);
-    if (rill_max(rill_items_along(axes, ~0U), rill_items_along(axes, ~axes->reduced)) >
-        RILL_MAX_COUNT)
+    if (most_items(axes) > RILL_MAX_COUNT)
         return rill_fail(err, RILL_LIMIT_EXCEEDED,
                          "axes.extents make more items than the limit of 2^40");
     for (uint32_t a = 0, kept = 0; a < axes->rank && axes->out_strides; a++) {
@@ -76,8 +81,7 @@ static rill_status check_axes(const rill_axes *axes, rill_error *err)
 static uint64_t count_along(const rill_shape *shape, const rill_axes *axes)
 {
     const uint32_t inputs = rill_input_count(shape);
-    const uint64_t count =
-        rill_max(rill_items_along(axes, ~0U), rill_items_along(axes, ~axes->reduced));
+    const uint64_t count = most_items(axes);
     double farthest = 0;
     for (uint32_t k = 0; k <= inputs; k++) {
         const int64_t *stride = k == inputs     ? axes->out_strides

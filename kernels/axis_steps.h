@@ -94,18 +94,36 @@ DEVICE rl_partial rl_read_vectors(const rl_params *p, rl_index at, rl_index firs
     return rl_join_pieces(p, items, first, live);
 }
 
+// Whether the step from `start` lies within one run of the innermost reduced axis. Every lane
+// calls.
+DEVICE bool rl_stays_in_run(const rl_params *p, rl_index start)
+{
+    const rl_axis *inner = &GEOMETRY->axes[GEOMETRY->kept];
+    const rl_index step = ITEMS << GEOMETRY->lane_bits, run = (rl_index)inner->extent;
+    return NARROW && run >= 2 * step &&
+           rl_ballot(start - rl_quotient(start, inner) * run + step <= run);
+}
+
 // For the step that starts at the item `start` of the output at `base`. This lane's piece starts at
 // `first` and has `live` items. Every lane calls.
 DEVICE rl_partial rl_reduce_piece(const rl_params *p, rl_position base, rl_index start,
                                   rl_index first, u32 live, bool by_teams)
 {
-    if (GEOMETRY->has_table) {
+    if (GEOMETRY->has_table && !rl_stays_in_run(p, start)) {
         rl_fill_table(p, SHARED->tables[rl_warp()], true, start, ITEMS << GEOMETRY->lane_bits);
         return rl_read_piece(p, &base, true, first, live, by_teams);
     }
+    rl_index skipped = live > 0 ? first : start;
+    if (NARROW && GEOMETRY->has_table) {
+        const rl_position step = rl_locate_item(p, start);
+        UNROLL
+        for (u32 input = 0; input < INPUTS; input++)
+            base.at[input] += step.at[input];
+        skipped -= start;
+    }
     UNROLL
     for (u32 input = 0; input < INPUTS; input++)
-        base.at[input] += (live > 0 ? first : start) * rl_stride(p, GEOMETRY->kept, input);
+        base.at[input] += skipped * rl_stride(p, GEOMETRY->kept, input);
     if (READS_VECTORS && by_teams && rl_stride(p, GEOMETRY->kept, 0) == 1 &&
         rl_vectors_are_aligned(p) && !rl_ballot((base.at[0] | live) % VECTOR != 0))
         return rl_read_vectors(p, base.at[0], first, live);

@@ -51,6 +51,18 @@ TARGET_TEST(axis_reduce, finds_the_first_extreme)
 
 #define STRIDES(...) ((const i64[]){ __VA_ARGS__ })
 
+// Most steps lie within one run of the innermost axis, and some cross into the next.
+TARGET_TEST(axis_reduce, takes_long_runs_of_several_reduced_axes)
+{
+    const job jobs[] = { form_job(AXIS_SUMS), arg_min() };
+    for (const job *j = jobs; j < jobs + COUNT_OF(jobs); j++) {
+        subject *s = build_tuned_on_gpu(*j);
+        check_axes(s, &(rill_axes){ 3, 5, .extents = { on_gpu() ? 300 : 3, 5, 1697 } });
+        check_axes(s, &(rill_axes){ 3, 5, .extents = { 3, 2, 1100 },
+                                    .strides = STRIDES(-9000, 4000, -3) });
+    }
+}
+
 TARGET_TEST(axis_reduce, takes_degenerate_shapes)
 {
     rill_axes most = { RILL_MAX_AXES, .reduced = 0x9c5a31e7 };

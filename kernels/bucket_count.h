@@ -64,7 +64,7 @@ KERNEL(rl_survey)
 {
     const rl_params *p = PARAMS;
     rl_bucket_shared *shared = (rl_bucket_shared *)rl_shared_memory();
-    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p));
+    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p), p->head.step);
     const u64 chunk_items = STREAMS ? CONTROL->chunk_items : rl_short_tile(p, pass.outputs);
     const u32 chunks = STREAMS ? LEVEL->chunks : rl_short_tiles(p, pass.outputs);
     // Backwards, which leaves in the L2 cache what will move first.

@@ -112,9 +112,9 @@ DEVICE u64 rl_begin_sort(const rl_params *p)
 
 // Level 0 reads the input or what a sieve has kept of it, and the first buffer that it fills is
 // never the output.
-DEVICE rl_pass rl_level_buffers(const rl_params *p, u64 n)
+DEVICE rl_pass rl_level_buffers(const rl_params *p, u64 n, u32 step)
 {
-    const u32 level = STREAMS ? p->head.step : 0;
+    const u32 level = STREAMS ? step : 0;
     rl_pass pass = rl_pass_between(p, n, level, level + 1, false);
     if (level == 0 && rl_sifted(p) == 0)
         rl_use_inputs(p, &pass);

@@ -154,7 +154,7 @@ KERNEL(rl_move)
 {
     const rl_params *p = PARAMS;
     rl_bucket_shared *shared = (rl_bucket_shared *)rl_shared_memory();
-    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p));
+    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p), p->head.step);
     const u32 tiles = LEVEL->tiles, bucket = rl_thread();
     NO_UNROLL
     for (u32 index = rl_block(); index < tiles;
@@ -184,7 +184,7 @@ KERNEL(rl_move)
 {
     const rl_params *p = PARAMS;
     rl_bucket_shared *shared = (rl_bucket_shared *)rl_shared_memory();
-    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p));
+    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p), p->head.step);
     const u32 tiles = rl_short_tiles(p, pass.outputs), tile = rl_short_tile(p, pass.outputs),
               bucket = rl_thread();
     const u32 whole_groups = (tiles + RL_GROUP_CHUNKS - 1) / RL_GROUP_CHUNKS * RL_GROUP_CHUNKS;

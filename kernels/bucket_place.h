@@ -26,10 +26,8 @@ DEVICE u64 rl_count_over(const rl_params *p, u32 first, u32 end)
 DEVICE u64 rl_bucket_start(const rl_params *p, rl_bucket_shared *shared, u32 first_chunk, u32 end)
 {
     const u64 total = rl_thread() < BUCKETS ? rl_count_over(p, first_chunk, end) : 0;
-    if (!STREAMS)
-        return rl_block_sum_before((u32)total, shared->sums[1]);
-    return ((u64)rl_block_sum_before((u32)(total >> 20), shared->sums[0]) << 20) +
-           rl_block_sum_before((u32)total & 0xfffff, shared->sums[1]);
+    return STREAMS ? rl_block_sum_before_wide(total, shared->sums)
+                   : rl_block_sum_before((u32)total, shared->sums[1]);
 }
 
 DEVICE void rl_add_jobs(const rl_params *p, u32 level, u64 first, u64 size, bool is_sorted)

@@ -19,6 +19,7 @@ enum {
     RL_COPIES_PER_CHUNK = 4,
 
     RL_TASK_BITS = 34,
+    RL_BINS_PER_THREAD = 4,
 };
 
 // The scratch arrays after the two buffers for keys and the two for values.
@@ -52,6 +53,19 @@ typedef struct {
     uint64_t position; // Of the last item to pass, in the input. Its key is in the first table.
     uint64_t kept;     // Or 0, if the sort is to read the input.
 } rl_sieve;
+
+// The items that a radix select has yet to tell apart: those whose bits, and whose position, lie
+// from `low` to `spread` above. It takes the first `wanted` of them, or all if that is 0.
+typedef struct {
+    uint64_t low[2], spread[2];
+    uint64_t wanted;
+} rl_undecided;
+
+// Its counts follow, RL_BINS_PER_THREAD to a thread for each digit.
+typedef struct {
+    uint64_t placed;
+    rl_undecided before[2]; // Odd and even digits.
+} rl_selection;
 
 // One block draws them, which takes longer than a few more items that pass would.
 static inline uint64_t rl_sieve_samples(uint64_t count, uint64_t tile)

@@ -90,6 +90,7 @@ typedef struct {
         struct {
             uint16_t fan_bits, levels;
         } tournament;
+        uint32_t digits;  // That a radix select may need.
         uint32_t workers; // The threads that have a stack in scratch.
     };
     uint16_t resident_blocks; // That the whole target runs at once.

@@ -1,6 +1,6 @@
-// Spares a top-k most of its sort. A sample gives an item that comes a little after the k-th, and
-// one read of the input keeps what does not come after that. If too few pass, the sort reads the
-// input.
+// Spares a top-k most of its sort or its radix select. A sample gives an item that comes a little
+// after the k-th, and one read of the input keeps what does not come after that. If too few pass,
+// the input stands in for them.
 
 #define SIFTED_ROWS max(min(64U / (u32)(sizeof(rl_key) + HAS_VALUES * sizeof(rl_value)), 16U), 1U)
 #define SIFTED (SIFTED_ROWS * WARP_SIZE)

@@ -62,6 +62,13 @@ DEVICE u32 rl_block_sum_before(u32 x, u32 sums[WARPS])
     return inclusive - x + rl_warp_sum(rl_lane() < rl_warp() ? sums[rl_lane()] : 0);
 }
 
+// The same for values whose sum is below 2^52.
+DEVICE u64 rl_block_sum_before_wide(u64 x, u32 sums[2][WARPS])
+{
+    return ((u64)rl_block_sum_before((u32)(x >> 20), sums[0]) << 20) +
+           rl_block_sum_before((u32)x & 0xfffff, sums[1]);
+}
+
 // Over each aligned group of 2^bits lanes.
 DEVICE u32 rl_group_sum(u32 x, u32 bits)
 {

@@ -94,8 +94,40 @@ TARGET_TEST(top_k, sifts_a_long_input)
     check_every_distribution(s, SIFTED_KEYS, ks, COUNT_OF(ks));
     check_shapes(s, SIFTED_KEYS, 2);
     j = with_policy(top_pairs(RILL_I16, NULL, 0), least_tiles);
-    j.unordered = true;
     check_every_distribution(build(j), SIFTED_KEYS, ks, COUNT_OF(ks));
+}
+
+static job unsorted(job j)
+{
+    j.unordered = true;
+    return j;
+}
+
+// Without a sieve and with one, and with so few bins that positions take several digits.
+TARGET_TEST(top_k, selects_an_unsorted_large_k)
+{
+    const rill_policy few_bins = { .tiles = { .threads = 32, .items = 2 } };
+    const size_t count = 5003;
+    const u64 ks[] = { 200, count - 1, count + 1 }, sifted[] = { SIFTED_K };
+    subject *s = build(with_policy(unsorted(top_floats()), few_bins));
+    check_every_distribution(s, count, ks, COUNT_OF(ks));
+    check_every_distribution(s, SIFTED_KEYS, sifted, COUNT_OF(sifted));
+    check_shapes(s, count, 4);
+    s = build(with_policy(unsorted(top_pairs(RILL_F64, RILL_I16, 0)), few_bins));
+    check_every_distribution(s, count, ks, 1);
+}
+
+GPU_TEST(top_k, selects_from_millions_of_keys)
+{
+    const u64 ks[] = { 5000, 1100000 };
+    subject *s = build_tuned_on_gpu(unsorted(top_floats()));
+    check_every_distribution(s, 1200007, ks, COUNT_OF(ks));
+    check_top(s, 1, 5000011, ks[0]);
+}
+
+NVRTC_TEST(top_k, an_unsorted_large_k_compiles)
+{
+    build_for_hopper(with_policy(unsorted(top_floats()), tuned));
 }
 
 NVRTC_TEST(top_k, rows_with_a_large_k_compile)
@@ -143,9 +175,7 @@ TARGET_TEST(top_k, known_answers)
 
 TARGET_TEST(top_k, unsorted_output_holds_the_same_items)
 {
-    job j = of_rows(top_floats());
-    j.unordered = true;
-    subject *s = build_tuned_on_gpu(j);
+    subject *s = build_tuned_on_gpu(unsorted(of_rows(top_floats())));
     const size_t length = on_gpu() ? 100003 : 1503;
     for (int i = 0; i < DISTRIBUTIONS; i++)
         check_top(s, 1 + i % 2, length, length / 3);

@@ -16,7 +16,7 @@ static uint64_t most_buckets(const rill_variant *variant)
 }
 
 // Follows rl_table in kernels/bucket_lists.h.
-static uint64_t table_bytes(const rill_shape *shape, const rill_variant *variant)
+uint64_t rill_bucket_table_bytes(const rill_shape *shape, const rill_variant *variant)
 {
     const uint64_t buckets = most_buckets(variant);
     const bool has_curves = rill_sorts_by_bits(shape) && shape->key.size >= 4;
@@ -64,34 +64,12 @@ void rill_fit_buckets(const rill_shape *shape, rill_variant *variant)
     variant->streams = levels_for(variant, variant->max_count, 0) > 1;
     variant->kernels[RILL_SURVEY_KERNEL] = variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
     variant->kernels[RILL_PLACE_KERNEL] = variant->streams ? RILL_TILE_KERNEL : RILL_NO_KERNEL;
+    if (rill_selects(shape, variant))
+        variant->kernels[RILL_PLACE_KERNEL] = variant->kernels[RILL_MOVE_KERNEL] = RILL_NO_KERNEL;
     if (rill_can_sift(shape, variant)) {
         variant->kernels[RILL_CLEAR_KERNEL] = RILL_TILE_KERNEL;
         variant->kernels[RILL_PREPARE_KERNEL] = RILL_PLAIN_KERNEL;
     }
-}
-
-// Follows SIFTS in kernels/bucket_lists.h.
-bool rill_can_sift(const rill_shape *shape, const rill_variant *variant)
-{
-    return shape->is.picks_top && variant->streams && rill_sorts_by_bits(shape) && !shape->segments;
-}
-
-// Returns how many items are likely to be left for the sort.
-static uint64_t plan_sieve(const rill_shape *shape, const rill_request *request, uint32_t resident,
-                           rill_plan *out)
-{
-    const uint64_t tiles = request->count / rill_merge_tile(out->variant);
-    if (!rill_can_sift(shape, out->variant) || tiles == 0)
-        return request->count;
-    const uint64_t stretch =
-        request->count / rl_sieve_samples(request->count, rill_merge_tile(out->variant));
-    const uint64_t likely = rl_samples_to_pass(request->k, stretch) * stretch;
-    out->head.sifts = likely <= request->count / 4;
-    if (!out->head.sifts)
-        return request->count;
-    out->launches[RILL_CLEAR_KERNEL] = (rill_launches){ 1, 1 };
-    out->launches[RILL_PREPARE_KERNEL] = (rill_launches){ rill_grid(out, tiles, resident), 2 };
-    return likely;
 }
 
 // The most that rl_short_tile() in kernels/bucket_lists.h makes of so many whole ones.
@@ -129,13 +107,10 @@ static uint64_t add_lists(const rill_shape *shape, uint64_t count, uint32_t leve
                           RL_COPIES_PER_CHUNK * whole_chunks +
                           (is_given ? count / (RL_LEAST_LEFT(rill_merge_tile(variant)) + 1) : 0);
 
-    const uint64_t sieve =
-        sizeof(rl_sieve) + tiles * (variant->threads / RILL_WARP_SIZE + 1) * sizeof(uint64_t);
-
     const uint64_t bytes[] = {
-        [RL_SORT_CONTROL] = sizeof(rl_sort_control) + rill_can_sift(shape, variant) * sieve,
+        [RL_SORT_CONTROL] = sizeof(rl_sort_control) + rill_sieve_bytes(shape, variant, count),
         [RL_SORT_SEGMENTS] = 2 * segments * sizeof(rl_segment),
-        [RL_SORT_TABLES] = segments * table_bytes(shape, variant),
+        [RL_SORT_TABLES] = segments * rill_bucket_table_bytes(shape, variant),
         [RL_SORT_GROUPS] = rill_divide_up(chunks, RL_GROUP_CHUNKS) * buckets * sizeof(uint64_t),
         [RL_SORT_CHUNKS] = chunks * ((variant->streams ? buckets * sizeof(uint64_t) : SECTOR) +
                                      buckets * sizeof(uint32_t) + SECTOR),
@@ -154,7 +129,7 @@ void rill_plan_buckets(const rill_shape *shape, const rill_request *request, uin
                        rill_plan *out)
 {
     const rill_variant *variant = out->variant;
-    const uint64_t count = plan_sieve(shape, request, resident, out);
+    const uint64_t count = rill_plan_sieve(shape, request, resident, out);
     const uint64_t tiles = rill_divide_up(count, rill_merge_tile(variant));
     const bool by_bits = rill_sorts_by_bits(shape);
     const bool is_given = shape->segments != RILL_NO_SEGMENTS;

@@ -12,7 +12,7 @@
 
 enum {
     RILL_MAX_VARIANTS = 5,
-    RILL_MAX_KERNEL_FILES = 38,
+    RILL_MAX_KERNEL_FILES = 40,
     RILL_WARP_SIZE = 32
 };
 

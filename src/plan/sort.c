@@ -131,7 +131,8 @@ void rill_list_sort_files(const rill_variant *variant, const rill_shape *shape,
     const bool tiles = variant->policy.algorithm == RILL_TILES, buckets = by_buckets(variant);
     const bool bits = rill_sorts_by_bits(shape), counts = tiles && !buckets;
     const bool segments = shape->segments != RILL_NO_SEGMENTS, packs = segments && buckets;
-    const bool levels = buckets && (variant->streams || !segments),
+    const bool selects = rill_selects(shape, variant), divides = buckets && !selects;
+    const bool levels = divides && (variant->streams || !segments),
                merges = packs || (buckets && !bits);
     const rill_kernel_file all[] = {
         { &rill_text_warp, true },
@@ -156,11 +157,12 @@ void rill_list_sort_files(const rill_variant *variant, const rill_shape *shape,
         { &rill_text_bucket_state, buckets },
         { &rill_text_bucket_lists, buckets },
         { &rill_text_classify, levels },
+        { &rill_text_sample, levels || selects },
         { &rill_text_bucket_sample, levels },
         { &rill_text_bucket_count, levels },
-        { &rill_text_bucket_place, buckets },
+        { &rill_text_bucket_place, divides },
         { &rill_text_bucket_move, levels },
-        { &rill_text_bucket_finish, buckets },
+        { &rill_text_bucket_finish, divides },
         { &rill_text_segment_gaps, packs },
         { &rill_text_packs, packs },
     };
@@ -210,7 +212,9 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
                  rill_plan *out)
 {
     rill_add_sort_buffers(shape, request->count, out);
-    if (by_buckets(out->variant))
+    if (rill_selects(shape, out->variant))
+        rill_plan_selection(shape, request, resident, out);
+    else if (by_buckets(out->variant))
         rill_plan_buckets(shape, request, resident, out);
     else
         plan_ranks(request, resident, out);

@@ -9,6 +9,11 @@ enum {
     RILL_MAX_MERGED_BYTES = 64
 };
 
+// The first rungs of a sort rank items, and the others use buckets.
+enum {
+    RILL_RANKED_RUNGS = 2
+};
+
 uint64_t rill_merge_tile(const rill_variant *variant);
 
 // For kernels/merge_tile.h.
@@ -16,9 +21,22 @@ bool rill_fit_merge_tiles(const rill_shape *shape, rill_variant *variant);
 
 // For kernels/bucket_*.h, once the variant is fitted to sort a tile.
 void rill_fit_buckets(const rill_shape *shape, rill_variant *variant);
-bool rill_can_sift(const rill_shape *shape, const rill_variant *variant); // By kernels/sieve.h.
+
 void rill_plan_buckets(const rill_shape *shape, const rill_request *request, uint32_t resident,
                        rill_plan *out);
+
+uint64_t rill_bucket_table_bytes(const rill_shape *shape, const rill_variant *variant);
+
+// For kernels/sieve.h. Planning returns how many items are likely to pass.
+bool rill_can_sift(const rill_shape *shape, const rill_variant *variant);
+uint64_t rill_sieve_bytes(const rill_shape *shape, const rill_variant *variant, uint64_t count);
+uint64_t rill_plan_sieve(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                         rill_plan *out);
+
+// Whether a top-k with a large k goes by kernels/radix_select.h, and not by buckets.
+bool rill_selects(const rill_shape *shape, const rill_variant *variant);
+void rill_plan_selection(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                         rill_plan *out);
 
 // What sorts of segments take over from whole ones.
 extern const rill_planner rill_rank_sort_planner;

@@ -1,4 +1,5 @@
-// Plans top-k: a tournament for a small k, and otherwise a sort that drops what lies past k.
+// Plans top-k: a tournament for a small k, and otherwise a radix select, or a sort that drops what
+// lies past k.
 #include "src/plan/sort.h"
 
 enum {
@@ -42,6 +43,9 @@ static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
         rungs[0] = (rill_rung){ RILL_MAX_COUNT, THREADS, 1, 1, -1, true };
     else
         sorter(shape)->tune(shape, rungs);
+    // One radix select serves every count that buckets would.
+    if (shape->is.unordered && !shape->segments && rill_sorts_by_bits(shape))
+        rungs[RILL_RANKED_RUNGS] = rill_largest_sort_rung(shape);
     // Larger blocks would slow a tournament.
     for (uint32_t k = 0; k == 0 || rungs[k - 1].max_count < RILL_MAX_COUNT; k++) {
         if (rungs[k].threads > THREADS)
@@ -96,6 +100,7 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
         { &rill_text_vector, picks },
         { &rill_text_tournament, picks },
         { &rill_text_sieve, rill_can_sift(shape, variant) },
+        { &rill_text_radix_select, rill_selects(shape, variant) },
         { &rill_text_pick_team, picks },
         { shape->key_bits > 0 ? &rill_text_pick_by_bits : &rill_text_pick_by_comparing, picks },
         { &rill_text_pick, picks }

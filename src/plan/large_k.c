@@ -1,0 +1,69 @@
+// Plans what a top-k with a large k has besides a sort: the sieve, and the radix select.
+#include "src/plan/sort.h"
+
+#include "kernels/bucket_state.h"
+
+enum {
+    LEAST_SIFTED_TILES = 400, // Reading fewer again for each digit costs less than a sieve does.
+    SELECTED_AT_ONCE = 4,     // Items to a thread, before a block is added.
+};
+
+// Follows SIFTS in kernels/bucket_lists.h.
+bool rill_can_sift(const rill_shape *shape, const rill_variant *variant)
+{
+    return shape->is.picks_top && variant->streams && rill_sorts_by_bits(shape) && !shape->segments;
+}
+
+uint64_t rill_plan_sieve(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                         rill_plan *out)
+{
+    const uint64_t tiles = request->count / rill_merge_tile(out->variant);
+    if (!rill_can_sift(shape, out->variant) || tiles == 0)
+        return request->count;
+    const uint64_t stretch =
+        request->count / rl_sieve_samples(request->count, rill_merge_tile(out->variant));
+    const uint64_t likely = rl_samples_to_pass(request->k, stretch) * stretch;
+    out->head.sifts = likely <= request->count / 4;
+    if (!out->head.sifts)
+        return request->count;
+    out->launches[RILL_CLEAR_KERNEL] = (rill_launches){ 1, 1 };
+    out->launches[RILL_PREPARE_KERNEL] = (rill_launches){ rill_grid(out, tiles, resident), 2 };
+    return likely;
+}
+
+uint64_t rill_sieve_bytes(const rill_shape *shape, const rill_variant *variant, uint64_t count)
+{
+    const uint64_t blocks = rill_divide_up(count, rill_merge_tile(variant));
+    const uint64_t counts = blocks * (variant->threads / RILL_WARP_SIZE + 1);
+    return rill_can_sift(shape, variant) ? sizeof(rl_sieve) + counts * sizeof(uint64_t) : 0;
+}
+
+bool rill_selects(const rill_shape *shape, const rill_variant *variant)
+{
+    return shape->is.unordered && rill_can_sift(shape, variant);
+}
+
+void rill_plan_selection(const rill_shape *shape, const rill_request *request, uint32_t resident,
+                         rill_plan *out)
+{
+    const rill_variant *variant = out->variant;
+    const uint64_t count = request->count / rill_merge_tile(variant) < LEAST_SIFTED_TILES
+                               ? request->count
+                               : rill_plan_sieve(shape, request, resident, out);
+    const uint64_t bins = (uint64_t)variant->threads * RL_BINS_PER_THREAD, bits = rill_log2(bins);
+    const uint32_t digits = (uint32_t)(rill_divide_up(shape->key_bits, bits) +
+                                       rill_log2(rill_max(request->count, 2) - 1) / bits + 1);
+    const uint32_t blocks = rill_grid(
+        out, rill_divide_up(count, (uint64_t)variant->threads * SELECTED_AT_ONCE), resident);
+    out->head.digits = digits;
+    out->launches[RILL_MAIN_KERNEL] = (rill_launches){ rill_grid(out, digits, resident), 1 };
+    out->launches[RILL_SURVEY_KERNEL] = (rill_launches){ blocks, digits };
+    out->launches[RILL_FINISH_KERNEL] = (rill_launches){ blocks, 1 };
+
+    uint64_t *offsets = out->head.scratch_offsets;
+    offsets[RL_SORT_CONTROL] = rill_add_scratch(
+        out, sizeof(rl_sort_control) + rill_sieve_bytes(shape, variant, request->count));
+    offsets[RL_SORT_TABLES] = rill_add_scratch(out, rill_bucket_table_bytes(shape, variant));
+    offsets[RL_SORT_GROUPS] =
+        rill_add_scratch(out, sizeof(rl_selection) + digits * bins * sizeof(uint64_t));
+}

@@ -19,15 +19,17 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_bucket_shared *shared, const r
                            u32 chunk, u64 chunk_items)
 {
     const u32 owner = rl_segment_of(p, chunk), bucket = rl_thread();
-    const rl_segment segment = *SEGMENT(p->head.step, owner);
-    const u64 skipped = (STREAMS ? chunk - segment.first_chunk : chunk) * chunk_items;
-    const u64 start = (STREAMS ? segment.first : 0) + skipped;
+    const rl_segment *segment = SEGMENT(p->head.step, owner);
+    const u64 skipped = (STREAMS ? chunk - segment->first_chunk : chunk) * chunk_items;
+    const u64 start = (STREAMS ? segment->first : 0) + skipped;
     const u64 end =
-        min(start + chunk_items, STREAMS ? segment.first + segment.size : pass->outputs);
-    const u64 first_tile = STREAMS ? segment.first_tile + skipped / SPAN_TILE : 0;
+        min(start + chunk_items, STREAMS ? segment->first + segment->size : pass->outputs);
+    const u64 first_tile = STREAMS ? segment->first_tile + skipped / SPAN_TILE : 0;
     rl_source source = rl_stretch(start, rl_live(start, SPAN_TILE, end));
     rl_stage_keys(p, pass, &source, shared->move.keys, true);
-    rl_load_table(p, shared, owner, &segment.rule);
+    rl_take_late_turn();
+    const rl_rule rule = segment->rule;
+    rl_load_table(p, shared, owner, &rule);
     if (bucket < BUCKETS)
         shared->counts[bucket] = 0;
 
@@ -52,7 +54,7 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_bucket_shared *shared, const r
             rl_stage_keys(p, pass, &source, shared->move.keys, true);
         if (STREAMS && rl_thread() == THREADS - 1)
             tile->plan = plan;
-        rl_count_tile(p, shared, &segment.rule, keys, plan.live);
+        rl_count_tile(p, shared, &rule, keys, plan.live);
     }
     if (bucket < BUCKETS)
         CHUNKS[chunk].counts[bucket] = count;
@@ -64,7 +66,7 @@ KERNEL(rl_survey)
 {
     const rl_params *p = PARAMS;
     rl_bucket_shared *shared = (rl_bucket_shared *)rl_shared_memory();
-    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p), p->head.step);
+    const rl_pass pass = rl_level_buffers(p, rl_resume_sort(p), p->head.step);
     const u64 chunk_items = STREAMS ? CONTROL->chunk_items : rl_short_tile(p, pass.outputs);
     const u32 chunks = STREAMS ? LEVEL->chunks : rl_short_tiles(p, pass.outputs);
     // Backwards, which leaves in the L2 cache what will move first.
@@ -72,4 +74,5 @@ KERNEL(rl_survey)
     for (u32 taken = rl_block(); taken < chunks;
          taken = rl_take_next(shared, &LEVEL->chunks_taken, chunks))
         rl_count_chunk(p, shared, &pass, chunks - 1 - taken, chunk_items);
+    rl_take_late_turn();
 }

@@ -114,7 +114,8 @@ KERNEL(rl_finish)
 {
     const rl_params *p = PARAMS;
     rl_bucket_shared *shared = (rl_bucket_shared *)rl_shared_memory();
-    const u64 n = rl_begin_sort(p), one = 1UL << RL_TASK_BITS;
+    const u64 n = rl_resume_sort(p), one = 1UL << RL_TASK_BITS;
+    rl_take_late_turn();
     if (rl_thread() == 0) {
         shared->merges = CONTROL->merges;
         shared->tasks = shared->merges % one + CONTROL->jobs;

@@ -103,12 +103,20 @@ DEVICE u64 rl_sifted(const rl_params *p)
     return SIFTS && p->head.sifts ? SIEVE->kept : 0;
 }
 
-// Returns how many items there are to sort.
-DEVICE u64 rl_begin_sort(const rl_params *p)
+// How many items there are to sort, of `n` live ones.
+DEVICE u64 rl_items_to_sort(const rl_params *p, u64 n)
 {
-    const u64 n = rl_begin(p);
     return rl_sifted(p) > 0 ? rl_sifted(p) : n;
 }
+
+// The start of a kernel after the first. With one level latency decides, so it works ahead, and
+// takes its turn later.
+DEVICE u64 rl_resume_sort(const rl_params *p)
+{
+    return STREAMS || SEGMENTED ? rl_items_to_sort(p, rl_begin(p)) : rl_begin_ahead(p);
+}
+
+#define rl_take_late_turn() (STREAMS || SEGMENTED ? (void)0 : rl_take_turn())
 
 // Level 0 reads the input or what a sieve has kept of it, and the first buffer that it fills is
 // never the output.

@@ -119,28 +119,49 @@ DEVICE void rl_list_wanted(rl_bucket_shared *shared, u32 live, u32 items[SPAN])
 #define RL_LISTED_VALUE RL_LISTED_KEY
 #define RL_LISTED_OFFSET(at) shared->places[shared->move.entries[at] >> 16]
 
-// All threads call, once the items and the table are under way.
-DEVICE void rl_move_tile(const rl_params *p, rl_bucket_shared *shared, const rl_pass *pass,
-                         const rl_source *source, const rl_rule *rule, u32 count, u64 place)
+// Gives the bucket of each of the thread's items, once those and the table are ready. Returns
+// whether they show their order.
+DEVICE bool rl_find_buckets(const rl_params *p, const rl_bucket_shared *shared, const rl_pass *pass,
+                            const rl_source *source, const rl_rule *rule, u32 items[SPAN])
 {
-    rl_finish_copies();
-    count = PICKS_TOP && place >= NOWHERE ? 0 : count;
-    if (PICKS_TOP && !rl_block_any(count > 0))
-        return;
-    const rl_stretch_in_list stretch = rl_lay_out_list(shared, count, place);
     rl_key keys[SPAN];
-    u32 items[SPAN] = { 0 };
     rl_read_keys(rl_staged_keys(pass, source, shared->move.keys, true), source->live, keys);
-    // Atomics rank faster than ballots, unless a warp's items often share a bucket.
-    const bool keeps_order =
-        rl_shows_order(p, keys) || count > (STREAMS ? SPAN_TILE : source->live) / 8;
+    const bool shows_order = rl_shows_order(p, keys);
     if (rl_warp_works(source->live))
         rl_classify(p, shared, rule, keys, items);
-    if (PICKS_TOP && rl_block_any(place >= NOWHERE))
+    return shows_order;
+}
+
+// What the thread of a bucket knows of the tile's items for it.
+typedef struct {
+    u64 place;
+    rl_stretch_in_list listed;
+} rl_delivery;
+
+// Returns false if the tile has nothing that is wanted. All threads call.
+DEVICE bool rl_plan_delivery(rl_bucket_shared *shared, u32 count, u64 place, rl_delivery *delivery)
+{
+    count = PICKS_TOP && place >= NOWHERE ? 0 : count;
+    if (PICKS_TOP && !rl_block_any(count > 0))
+        return false;
+    delivery->place = place;
+    delivery->listed = rl_lay_out_list(shared, count, place);
+    return true;
+}
+
+// All threads call.
+DEVICE void rl_deliver(const rl_params *p, rl_bucket_shared *shared, const rl_pass *pass,
+                       const rl_source *source, const rl_delivery *delivery, bool shows_order,
+                       u32 items[SPAN])
+{
+    // Atomics rank faster than ballots, unless a warp's items often share a bucket.
+    const u32 count = delivery->listed.end - delivery->listed.first;
+    const bool keeps_order = shows_order || count > (STREAMS ? SPAN_TILE : source->live) / 8;
+    if (PICKS_TOP && rl_block_any(delivery->place >= NOWHERE))
         rl_list_wanted(shared, source->live, items);
     else
         rl_list_items(shared, source->live, keeps_order, items);
-    rl_mark_gaps(shared, stretch);
+    rl_mark_gaps(shared, delivery->listed);
     rl_block_sync();
     const u32 length = shared->length;
     RL_PUT_STAGED(0, RL_LISTED, length, source, &shared->move, true)
@@ -154,7 +175,7 @@ KERNEL(rl_move)
 {
     const rl_params *p = PARAMS;
     rl_bucket_shared *shared = (rl_bucket_shared *)rl_shared_memory();
-    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p), p->head.step);
+    const rl_pass pass = rl_level_buffers(p, rl_resume_sort(p), p->head.step);
     const u32 tiles = LEVEL->tiles, bucket = rl_thread();
     NO_UNROLL
     for (u32 index = rl_block(); index < tiles;
@@ -175,7 +196,13 @@ KERNEL(rl_move)
         }
         const rl_rule rule = SEGMENT(p->head.step, tile.segment)->rule;
         rl_load_table(p, shared, tile.segment, &rule);
-        rl_move_tile(p, shared, &pass, &source, &rule, count, place);
+        rl_finish_copies();
+        rl_delivery delivery;
+        if (!rl_plan_delivery(shared, count, place, &delivery))
+            continue;
+        u32 items[SPAN] = { 0 };
+        const bool shows_order = rl_find_buckets(p, shared, &pass, &source, &rule, items);
+        rl_deliver(p, shared, &pass, &source, &delivery, shows_order, items);
     }
 }
 #else
@@ -184,7 +211,7 @@ KERNEL(rl_move)
 {
     const rl_params *p = PARAMS;
     rl_bucket_shared *shared = (rl_bucket_shared *)rl_shared_memory();
-    const rl_pass pass = rl_level_buffers(p, rl_begin_sort(p), p->head.step);
+    const rl_pass pass = rl_level_buffers(p, rl_resume_sort(p), p->head.step);
     const u32 tiles = rl_short_tiles(p, pass.outputs), tile = rl_short_tile(p, pass.outputs),
               bucket = rl_thread();
     const u32 whole_groups = (tiles + RL_GROUP_CHUNKS - 1) / RL_GROUP_CHUNKS * RL_GROUP_CHUNKS;
@@ -194,14 +221,22 @@ KERNEL(rl_move)
         const rl_source source = rl_stretch(first, rl_live(first, tile, pass.outputs));
         RL_STAGE_TILE(&pass, &source, &shared->move, true);
         const rl_rule rule = SEGMENT(0, 0)->rule;
+        rl_load_table(p, shared, 0, &rule);
+        rl_finish_copies();
+        rl_block_sync();
+        u32 items[SPAN] = { 0 };
+        const bool shows_order = rl_find_buckets(p, shared, &pass, &source, &rule, items);
+        rl_take_turn();
         const u32 count = bucket < BUCKETS ? CHUNKS[index].counts[bucket] : 0;
         const u64 before = bucket < BUCKETS ? rl_count_over(p, 0, index) : 0;
         const u64 start = rl_bucket_start(p, shared, 0, whole_groups);
-        rl_load_table(p, shared, 0, &rule);
-        rl_move_tile(p, shared, &pass, &source, &rule, count,
-                     bucket < BUCKETS ? rl_place_in_bucket(p, 0, 0, start, before) : 0);
+        const u64 place = bucket < BUCKETS ? rl_place_in_bucket(p, 0, 0, start, before) : 0;
+        rl_delivery delivery;
+        if (rl_plan_delivery(shared, count, place, &delivery))
+            rl_deliver(p, shared, &pass, &source, &delivery, shows_order, items);
         rl_block_sync();
     }
+    rl_take_turn();
     if (tiles > 0 && rl_block() == rl_blocks() - 1)
         rl_dispatch_buckets(p, shared, 0, rl_bucket_start(p, shared, 0, whole_groups));
 }

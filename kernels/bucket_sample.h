@@ -194,7 +194,7 @@ DEVICE rl_level rl_start_sort(const rl_params *p, u64 n)
 KERNEL(rl_main)
 {
     const rl_params *p = PARAMS;
-    const u64 n = rl_begin_sort(p);
+    const u64 n = rl_items_to_sort(p, rl_begin(p));
     const bool is_first = !SEGMENTED && (!STREAMS || p->head.step == 0);
     if (is_first && rl_block() > 0)
         return;

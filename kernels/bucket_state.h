@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     uint64_t placed;
     rl_undecided before[2]; // Odd and even digits.
+    uint64_t unused;        // Keeps the counts in whole sectors.
 } rl_selection;
 
 // One block draws them, which takes longer than a few more items that pass would.

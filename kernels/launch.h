@@ -149,6 +149,15 @@ DEVICE u64 rl_begin_early(const rl_params *p)
     return rl_live_count(p);
 }
 
+// The start of one that follows another kernel of its launch. That admitted it after waiting, so
+// before its turn it may read whatever that does not write. Returns the live count.
+DEVICE u64 rl_begin_ahead(const rl_params *p)
+{
+    rl_warm_params(p);
+    rl_forget_cached();
+    return rl_live_count(p);
+}
+
 #if RL_TAIL_IN_SCRATCH
 // Values too large for one launch's parameters reach scratch a launch's worth at a time.
 KERNEL(rl_upload)

@@ -132,6 +132,10 @@ DEVICE void rl_wait_for_earlier_kernels(void)
 {
 }
 
+DEVICE void rl_forget_cached(void)
+{
+}
+
 DEVICE void rl_insist_on(u32 word)
 {
     (void)word;

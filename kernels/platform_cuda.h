@@ -175,6 +175,14 @@ DEVICE void rl_wait_for_earlier_kernels(void)
 #endif
 }
 
+// Has later reads see what kernels that have ended wrote, in a kernel that started early.
+DEVICE void rl_forget_cached(void)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("fence.acquire.gpu;" ::: "memory");
+#endif
+}
+
 // Has the compiler produce `word` here.
 DEVICE void rl_insist_on(u32 word)
 {

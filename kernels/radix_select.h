@@ -38,6 +38,8 @@ DEVICE rl_undecided rl_find_undecided(const rl_params *p, rl_select_shared *shar
     UNROLL
     for (u32 k = 0; k < RL_BINS_PER_THREAD; k++)
         total += counts[k] = DIGIT_COUNTS(digit - 1)[rl_thread() * RL_BINS_PER_THREAD + k];
+    if (left.wanted == 0)
+        return left;
     if (rl_thread() == 0)
         shared->left = left;
     u64 wanted = left.wanted - rl_block_sum_before_wide(total, shared->sums);
@@ -54,33 +56,53 @@ DEVICE rl_undecided rl_find_undecided(const rl_params *p, rl_select_shared *shar
     return shared->left;
 }
 
-// A block's share of the items, in whole rows of threads.
-DEVICE rl_extent rl_own_items(u64 first, u64 size)
-{
-    const u64 each = rl_divide_up(size, (u64)rl_blocks() * THREADS) * THREADS;
-    const u64 skipped = min(rl_block() * each, size);
-    const rl_extent own = { first + skipped, min(each, size - skipped) };
-    return own;
-}
+// A block's share of the items, in whole rows of threads, and the keys of the part at hand.
+typedef struct {
+    u64 first;
+    u32 left;
+    rl_key keys[SELECTED_ROWS];
+} rl_reader;
 
-// Past the `live` items from `first`, a thread sees the last again.
-DEVICE void rl_read_selected(const rl_params *p, const rl_pass *pass, u64 first, u32 live,
-                             rl_key keys[SELECTED_ROWS])
+#define SELECTED (SELECTED_ROWS * THREADS)
+
+// Past the end, a thread sees the last key again.
+DEVICE void rl_read_part(const rl_params *p, const rl_pass *pass, rl_reader *reader)
 {
     UNROLL
-    for (u32 k = 0; k < SELECTED_ROWS; k++) {
-        const u32 at = min(rl_in_row(k), live - 1);
+    for (u32 k = 0; k < SELECTED_ROWS && reader->left > 0; k++) {
+        const u32 at = min(rl_in_row(k), reader->left - 1);
         if (KEYS_RAW || pass->keys)
-            keys[k] = (pass->keys + first)[at];
+            reader->keys[k] = (pass->keys + reader->first)[at];
         else
-            rl_load_near(p, first, at, pass->outputs, &keys[k]);
+            rl_load_near(p, reader->first, at, pass->outputs, &reader->keys[k]);
     }
+}
+
+DEVICE void rl_read_next_part(const rl_params *p, const rl_pass *pass, rl_reader *reader)
+{
+    reader->first += SELECTED;
+    reader->left -= min(reader->left, SELECTED);
+    rl_read_part(p, pass, reader);
+}
+
+// The start of every kernel but the first, which reads keys while it waits for its turn.
+DEVICE rl_pass rl_start_reading(const rl_params *p, rl_reader *reader)
+{
+    const u64 n = rl_items_to_sort(p, rl_begin_ahead(p));
+    const u64 each = rl_divide_up(n, (u64)rl_blocks() * THREADS) * THREADS;
+    const rl_pass pass = rl_level_buffers(p, n, 0);
+    memset(reader, 0, sizeof *reader);
+    reader->first = rl_block() * each;
+    reader->left = p->head.k > 0 ? rl_live(reader->first, (u32)each, n) : 0;
+    rl_read_part(p, &pass, reader);
+    rl_take_turn();
+    return pass;
 }
 
 KERNEL(rl_main)
 {
     const rl_params *p = PARAMS;
-    const u64 n = rl_begin_sort(p);
+    const u64 n = rl_items_to_sort(p, rl_begin(p));
     rl_report_top(p, n);
     for (u32 k = rl_block() * THREADS + rl_thread(); k < p->head.digits * DIGIT_BINS;
          k += rl_blocks() * THREADS)
@@ -94,20 +116,22 @@ KERNEL(rl_main)
     SELECTION->before[0] = all;
 }
 
-DEVICE void rl_count_digits(const rl_params *p, const rl_pass *pass, const rl_undecided *left,
-                            u64 first, u32 live, u32 *bins)
+DEVICE void rl_count_digits(const rl_params *p, const rl_reader *reader, const rl_undecided *left,
+                            u32 *bins)
 {
-    const bool by_bits = left->spread[0] > 0;
-    const u32 shift = rl_digit_shift(by_bits ? left->spread[0] : left->spread[1]);
-    rl_key keys[SELECTED_ROWS];
-    rl_read_selected(p, pass, first, live, keys);
+    const u32 shift = rl_digit_shift(left->spread[0] > 0 ? left->spread[0] : left->spread[1]);
     UNROLL
-    for (u32 k = 0; k < SELECTED_ROWS; k++) {
-        const rl_key_bits above = rl_sort_bits(p, keys[k]) - (rl_key_bits)left->low[0];
-        if (rl_in_row(k) < live && above <= (rl_key_bits)left->spread[0])
-            atomic_add_u32(
-                &bins[by_bits ? above >> shift : (first - left->low[1] + rl_in_row(k)) >> shift],
-                1);
+    for (u32 k = 0; k < SELECTED_ROWS && left->spread[0] > 0; k++) {
+        const rl_key_bits above = rl_sort_bits(p, reader->keys[k]) - (rl_key_bits)left->low[0];
+        if (rl_in_row(k) < reader->left && above <= (rl_key_bits)left->spread[0])
+            atomic_add_u32(&bins[above >> shift], 1);
+    }
+    UNROLL
+    for (u32 k = 0; k < SELECTED_ROWS && left->spread[0] == 0; k++) {
+        const u64 after = reader->first + rl_in_row(k) - left->low[1];
+        if (rl_in_row(k) < reader->left && after <= left->spread[1] &&
+            rl_sort_bits(p, reader->keys[k]) == left->low[0])
+            atomic_add_u32(&bins[after >> shift], 1);
     }
 }
 
@@ -120,48 +144,38 @@ KERNEL(rl_survey)
     for (u32 k = 0; k < RL_BINS_PER_THREAD; k++)
         shared->bins[rl_in_row(k)] = 0;
     rl_block_sync();
-    const u64 n = rl_begin_sort(p);
+    rl_reader reader;
+    const rl_pass pass = rl_start_reading(p, &reader);
     const rl_undecided left = rl_find_undecided(p, shared, digit);
     if (digit > 0 && rl_block() == 0 && rl_thread() == 0)
         SELECTION->before[digit % 2] = left;
     if (left.wanted == 0)
         return;
-
-    const rl_pass pass = rl_level_buffers(p, n, 0);
-    const rl_extent own = rl_own_items(left.low[1], left.spread[1] + 1);
-    const u32 most = 1U << 31; // So that no bin overflows.
     NO_UNROLL
-    for (u64 start = 0; start < own.size; start += most) {
-        const u32 size = rl_live(start, most, own.size);
-        NO_UNROLL
-        for (u32 done = 0; done < size; done += SELECTED_ROWS * THREADS)
-            rl_count_digits(p, &pass, &left, own.first + start + done,
-                            min(size - done, SELECTED_ROWS * THREADS), shared->bins);
-        rl_block_sync();
-        UNROLL
-        for (u32 k = 0; k < RL_BINS_PER_THREAD; k++) {
-            if (shared->bins[rl_in_row(k)] > 0)
-                atomic_add_u64(&DIGIT_COUNTS(digit)[rl_in_row(k)], shared->bins[rl_in_row(k)]);
-            shared->bins[rl_in_row(k)] = 0;
-        }
-        rl_block_sync();
-    }
+    for (; reader.left > 0; rl_read_next_part(p, &pass, &reader))
+        rl_count_digits(p, &reader, &left, shared->bins);
+    rl_block_sync();
+    UNROLL
+    for (u32 k = 0; k < RL_BINS_PER_THREAD; k++)
+        if (shared->bins[rl_in_row(k)] > 0)
+            atomic_add_u64(&DIGIT_COUNTS(digit)[rl_in_row(k)], shared->bins[rl_in_row(k)]);
 }
 
-// Writes those of the `live` items from `first` that are selected. All threads call.
+// Writes what is selected of the part at hand. All threads call.
 DEVICE void rl_put_selected(const rl_params *p, rl_select_shared *shared, const rl_pass *pass,
-                            const rl_undecided *left, u64 first, u32 live)
+                            const rl_reader *reader, const rl_undecided *left)
 {
     const rl_key_bits last = (rl_key_bits)(left->low[0] + left->spread[0]);
-    const u32 tied = rl_live(first, live, left->low[1] + left->spread[1] + 1);
-    rl_key keys[SELECTED_ROWS];
-    rl_read_selected(p, pass, first, live, keys);
+    const u64 first = reader->first;
+    const u32 tied = rl_live(first, SELECTED, left->low[1] + left->spread[1] + 1);
+    const rl_key *keys = reader->keys;
     u32 marks = 0;
     UNROLL
-    for (u32 k = 0; k < SELECTED_ROWS; k++)
-        marks |= (u32)(rl_in_row(k) < live && rl_comparand_is_ahead(p, rl_sort_bits(p, keys[k]),
-                                                                    last, rl_in_row(k) < tied))
-                 << k;
+    for (u32 k = 0; k < SELECTED_ROWS; k++) {
+        const rl_key_bits bits = rl_sort_bits(p, keys[k]);
+        const bool is_selected = (bits < last) | ((bits == last) & (rl_in_row(k) < tied));
+        marks |= (u32)(is_selected & (rl_in_row(k) < reader->left)) << k;
+    }
     if (!rl_block_any(marks != 0))
         return;
     const u32 count = rl_popcount(marks), before = rl_block_sum_before(count, shared->sums[0]);
@@ -193,13 +207,11 @@ KERNEL(rl_finish)
 {
     const rl_params *p = PARAMS;
     rl_select_shared *shared = (rl_select_shared *)rl_shared_memory();
-    const u64 n = rl_begin_sort(p);
-    const rl_undecided left = rl_find_undecided(p, shared, p->head.digits);
-    rl_pass pass = rl_level_buffers(p, n, 0);
+    rl_reader reader;
+    rl_pass pass = rl_start_reading(p, &reader);
     pass.is_last = true;
-    const rl_extent own = rl_own_items(0, p->head.k > 0 ? n : 0);
+    const rl_undecided left = rl_find_undecided(p, shared, p->head.digits);
     NO_UNROLL
-    for (u64 done = 0; done < own.size; done += SELECTED_ROWS * THREADS)
-        rl_put_selected(p, shared, &pass, &left, own.first + done,
-                        rl_live(done, SELECTED_ROWS * THREADS, own.size));
+    for (; reader.left > 0; rl_read_next_part(p, &pass, &reader))
+        rl_put_selected(p, shared, &pass, &reader, &left);
 }

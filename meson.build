@@ -27,6 +27,7 @@ embedded = custom_target(
     'env/cpu/abi.h',
     'src/emit/ladder.h',
     'src/emit/launcher.cuh',
+    'src/tune/sm_90.table',
     'kernels/access.h',
     'kernels/axis_places.h',
     'kernels/axis_reduce.h',
@@ -225,6 +226,9 @@ rill_libraries = both_libraries(
   'src/run/program.c',
   'src/run/request.c',
   'src/run/signature.c',
+  'src/tune/key.c',
+  'src/tune/table.c',
+  'src/tune/tables.c',
   include_directories: public_headers,
   dependencies: [nvrtc_dep, dependency('libxxhash'), dependency('threads'), dependency('dl'), math_dep],
   c_args: '-DRILL_VERSION="@0@"'.format(meson.project_version()),
@@ -252,7 +256,15 @@ rill_tool = executable(
   'tool/emit.c',
   'tool/info.c',
   'tool/main.c',
-  dependencies: [rill_static_dep, nvrtc_dep],
+  'tool/tune/command.c',
+  'tool/tune/compilers.c',
+  'tool/tune/problem.c',
+  'tool/tune/rungs.c',
+  'tool/tune/search.c',
+  'tool/tune/stopwatch.c',
+  'tool/tune/store.c',
+  'tool/tune/workloads.c',
+  dependencies: [rill_static_dep, nvrtc_dep, dependency('threads'), math_dep],
   build_by_default: is_main_project,
   install: is_main_project,
   install_rpath: cuda_root / 'lib64',
@@ -288,8 +300,8 @@ if get_option('tests') or get_option('bench') or get_option('device_examples')
   emitted_flags = ['-dc', '-w', '-maxrregcount=64', '--fmad=false']
   nvcc_device_link = nvcc + ['-dlink', '-Xcompiler=-fPIC', '@INPUT@', '-o', '@OUTPUT@']
   device_runtime_dep = meson.get_compiler('cpp').find_library('cudadevrt', dirs: cuda_root / 'lib64')
-  # Creating an operation in the build must not fill the user's cache.
-  emit_env = {'RILL_CACHE_DIR': meson.project_build_root() / 'cache'}
+  # Creating an operation in the build must neither fill the user's cache nor follow their table.
+  emit_env = {'RILL_CACHE_DIR': meson.project_build_root() / 'cache', 'RILL_TUNING': ''}
 endif
 
 if get_option('tests') or get_option('b_sanitize').contains('thread')

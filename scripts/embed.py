@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """usage: embed.py ROOT OUT.c OUT.h FILE...
 
-Turns each kernel source NAME.h into the constant rill_text_NAME, with a digest for cache keys.
+Turns each file NAME.SUFFIX into the constant rill_text_NAME, with a digest for cache keys.
 """
 
 import hashlib

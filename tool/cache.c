@@ -3,6 +3,7 @@
 #include "src/compile/entry.h"
 #include "tool/commands.h"
 #include "tool/description.h"
+#include "tool/variables.h"
 
 #include <ctype.h>
 #include <err.h>
@@ -104,12 +105,6 @@ static const char *create_all(const uint32_t *architectures, char *const *files,
         }
     }
     return NULL;
-}
-
-static void set_variable(const char *name, const char *value)
-{
-    if (setenv(name, value, true) != 0)
-        err(EXIT_FAILURE, NULL);
 }
 
 // A create ignores a cache that it cannot write, so a second pass reads all back as production

@@ -1,8 +1,10 @@
 // `rill info`.
 #include "env/cpu/code.h"
 #include "env/cuda/device.h"
+#include "src/tune/tables.h"
 #include "tool/commands.h"
 
+#include <err.h>
 #include <nvrtc.h>
 #include <stdio.h>
 
@@ -51,6 +53,21 @@ static void print_imagined_gpus(void)
     putchar('\n');
 }
 
+static void print_tables(void)
+{
+    const rill_stored_tables *tables = NULL;
+    rill_error error;
+    if (rill_load_tables(&tables, &error) != RILL_OK)
+        errx(EXIT_FAILURE, "%s", error.message);
+    printf("shipped tuning table: %zu entries\n", tables->shipped.count);
+    if (tables->fault.status != RILL_OK)
+        printf("user's tuning table: ignored: %s\n", tables->fault.message);
+    else if (*tables->path)
+        printf("user's tuning table: %s, %zu entries\n", tables->path, tables->user.count);
+    else
+        puts("user's tuning table: off");
+}
+
 void print_info(void)
 {
     int major = 0, minor = 0, runtime = 0, driver = 0;
@@ -63,5 +80,6 @@ void print_info(void)
     print_gpus();
     printf("CPU target: compiles with %s\n", rill_cpu_compiler_name());
     print_imagined_gpus();
+    print_tables();
     summarise_cache();
 }

@@ -11,8 +11,8 @@ typedef enum rill_algorithm {
                  // size. Not for transform, for-each, search or offsets.
 } rill_algorithm;
 
-// In an override, zero fields take tuned values, and only the named algorithm's may be set.
-// `tiles` may also be set under RILL_TUNED, which then means RILL_TILES.
+// In an override, zero fields take defaults, and only the named algorithm's may be set.
+// `tiles` may also be set under RILL_TUNED, which then means RILL_TILES. No tuning table applies.
 typedef struct rill_policy {
     rill_algorithm algorithm;
     struct {

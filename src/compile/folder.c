@@ -33,15 +33,8 @@ static rill_status read_cap(uint64_t *out, rill_error *err)
 
 rill_status rill_find_cache_folder(rill_cache_folder *out, rill_error *err)
 {
-    const char *base = secure_getenv("RILL_CACHE_DIR"), *below = "";
-    if (!base) {
-        const char *xdg = rill_variable("XDG_CACHE_HOME");
-        const bool has_xdg = xdg && *xdg == '/'; // XDG's rules void a relative path.
-        base = has_xdg ? xdg : rill_variable("HOME");
-        below = has_xdg ? "/rill" : "/.cache/rill";
-    }
-    if (!base || snprintf(out->path, sizeof out->path, "%s%s", base, below) >= PATH_MAX)
-        out->path[0] = '\0';
+    const rill_place place = { "RILL_CACHE_DIR", "XDG_CACHE_HOME", ".cache", "rill" };
+    (void)rill_find_place(&place, out->path);
     out->is_frozen = rill_is_on("RILL_CACHE_ONLY");
     return read_cap(&out->max_bytes, err);
 }

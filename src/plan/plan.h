@@ -7,6 +7,7 @@
 #include "env/fail.h"
 #include "env/integers.h"
 #include "src/describe/shape.h"
+#include "src/tune/tables.h"
 
 #include <string.h>
 
@@ -94,11 +95,12 @@ typedef struct {
     bool is_used;
 } rill_kernel_file;
 
-// A tuned policy. A thread takes fewer items if they would exceed `thread_bytes`.
+// A default policy, which a table may replace. A thread takes fewer items if they would exceed
+// `thread_bytes`.
 typedef struct {
     uint64_t max_count;
     uint32_t threads, items, thread_bytes;
-    int32_t prefetch_kib;
+    int32_t prefetch_percent; // Of the L2 cache, or -1.
     bool is_greedy; // Large tiles gain more than a second block on the multiprocessor would.
 } rill_rung;
 
@@ -125,9 +127,9 @@ extern const rill_planner rill_transform_planner, rill_reduce_planner, rill_pref
 
 // Chooses the variants that an operation needs, in rising order of count.
 rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *tiles,
-                                 const rill_policy *override, const rill_facts *facts,
-                                 rill_variant variants[RILL_MAX_VARIANTS], uint32_t *count,
-                                 rill_error *err);
+                                 const rill_policy *override, const rill_tables *tables,
+                                 const rill_facts *facts, rill_variant variants[RILL_MAX_VARIANTS],
+                                 uint32_t *count, rill_error *err);
 
 // A request whose plan serves any launch of up to `count` items.
 rill_request rill_largest_request(const rill_shape *shape, uint64_t count);

@@ -1,6 +1,9 @@
-// Checks a user's policy, merges it with the tuned ones, and fits the result to the target.
+// Checks a user's policy, merges it with the tables and the defaults, and fits the result to the
+// target.
 #include "env/fail.h"
+#include "env/trace.h"
 #include "src/plan/plan.h"
+#include "src/tune/key.h"
 
 #include <inttypes.h>
 
@@ -82,6 +85,13 @@ static rill_variant new_variant(const rill_shape *shape, const rill_planner *pla
                                         [RILL_MAIN_KERNEL] = RILL_TILE_KERNEL } };
 }
 
+static int32_t default_prefetch_kib(const rill_rung *rung, const rill_facts *facts)
+{
+    if (rung->prefetch_percent < 0)
+        return -1;
+    return (int32_t)(facts->l2_bytes / 1024 * (uint64_t)rung->prefetch_percent / 100);
+}
+
 // Shrinks what the override leaves free until two blocks share a multiprocessor, or one fits.
 static bool fit_tiles(const rill_shape *shape, const rill_policy *override, const rill_rung *rung,
                       const rill_facts *facts, rill_variant *variant)
@@ -108,10 +118,29 @@ static bool fit_tiles(const rill_shape *shape, const rill_policy *override, cons
         .algorithm = RILL_TILES,
         .tiles = { variant->threads, variant->items, override->tiles.max_blocks,
                    override->tiles.prefetch_kib ? override->tiles.prefetch_kib
-                                                : rung->prefetch_kib },
+                                                : default_prefetch_kib(rung, facts) },
     };
     estimate_residency(facts, variant);
     return most_shared_bytes(variant) <= facts->shared_bytes_per_block;
+}
+
+// Replaces a rung's default by a table's entry, if there is one and it fits.
+static void apply_tables(const rill_shape *shape, const rill_tables *tables, const rill_rung *rung,
+                         const rill_facts *facts, rill_variant *variant)
+{
+    const rill_table_key key = rill_key_of_rung(shape, facts->architecture, rung->max_count);
+    const rill_tiling *own = rill_find_tiling(&tables->user, &key);
+    const rill_tiling *tiling = own ? own : rill_find_tiling(&tables->shipped, &key);
+    if (!tiling)
+        return;
+    const rill_policy policy = rill_policy_of(*tiling);
+    rill_variant tuned = new_variant(shape, variant->planner, rung->max_count);
+    const bool fits = check_override(variant->planner, &policy, NULL) == RILL_OK &&
+                      fit_tiles(shape, &policy, rung, facts, &tuned);
+    if (fits)
+        *variant = tuned;
+    rill_log("%s up to %" PRIu64 " items: the entry in the %s tuning table %s", key.form,
+             key.max_count, own ? "user's" : "shipped", fits ? "applies" : "does not fit");
 }
 
 static uint64_t most_scratch(const rill_shape *shape, const rill_variant *variant,
@@ -138,9 +167,9 @@ static void choose_levels(const rill_shape *shape, const rill_planner *levels,
 }
 
 rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *tiles,
-                                 const rill_policy *override, const rill_facts *facts,
-                                 rill_variant variants[RILL_MAX_VARIANTS], uint32_t *count,
-                                 rill_error *err)
+                                 const rill_policy *override, const rill_tables *tables,
+                                 const rill_facts *facts, rill_variant variants[RILL_MAX_VARIANTS],
+                                 uint32_t *count, rill_error *err)
 {
     const rill_status status = check_override(tiles, override, err);
     if (status != RILL_OK)
@@ -157,6 +186,8 @@ rill_status rill_choose_variants(const rill_shape *shape, const rill_planner *ti
         rill_variant *variant = &variants[(*count)++];
         *variant = new_variant(shape, tiles, rung->max_count);
         by_tiles = fit_tiles(shape, override, rung, facts, variant);
+        if (by_tiles && !forces_tiles)
+            apply_tables(shape, tables, rung, facts, variant);
         if (by_tiles && variant > variants)
             variant->least_scratch = most_scratch(shape, variant - 1, facts);
         if (by_tiles && is_last)

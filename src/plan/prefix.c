@@ -5,14 +5,15 @@ static void tune(const rill_shape *shape, rill_rung rungs[RILL_MAX_VARIANTS])
 {
     const bool is_narrow = shape->key.size + shape->value.size <= 4;
     // Output that waits in the L2 cache leaves less of it for prefetching.
-    const int32_t prefetch_kib = shape->is.compacts && !shape->is.partitions ? 14336 : 9216;
+    const int32_t prefetch_percent = shape->is.compacts && !shape->is.partitions ? 28 : 18;
     // With two words to a summary, the wider look-back that 2^17 items need is too slow for few.
     if (shape->is.compacts && (shape->is.sums || shape->is.run_lengths))
         *rungs++ = (rill_rung){ 1 << 15, 256, 4, 64, -1, false };
     rungs[0] = (rill_rung){ 1 << 17, 256, 4, 64, -1, false };
     rungs[1] = (rill_rung){ 1 << 19, 256, 16, 128, -1, false };
     rungs[2] = (rill_rung){ 1 << 22, 256, 32, 256, -1, false };
-    rungs[3] = (rill_rung){ RILL_MAX_COUNT, is_narrow ? 512 : 256, 32, 256, prefetch_kib, false };
+    rungs[3] =
+        (rill_rung){ RILL_MAX_COUNT, is_narrow ? 512 : 256, 32, 256, prefetch_percent, false };
 }
 
 // Bandwidth decides the largest inputs' time, so they get as many tiles into flight as will fit.

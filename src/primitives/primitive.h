@@ -8,26 +8,26 @@
 #include "src/plan/plan.h"
 #include "src/run/op.h"
 
-// Defines a primitive's public functions, given describe_NAME().
+// Defines a primitive's public functions, given describe_NAME(). `rill tune` also uses the first.
 #define RILL_DEFINE_PRIMITIVE(kind)                                                                \
-    static rill_status describe_any_##kind(const void *desc, rill_spec *spec, rill_error *err)     \
+    rill_status rill_describe_##kind(const void *desc, rill_spec *spec, rill_error *err)           \
     {                                                                                              \
         return describe_##kind(desc, spec, err);                                                   \
     }                                                                                              \
     rill_status rill_##kind##_create(const rill_##kind##_desc *desc, const rill_env *env,          \
                                      rill_op **out, rill_error *err)                               \
     {                                                                                              \
-        return rill_create(describe_any_##kind, desc, env, out, err);                              \
+        return rill_create(rill_describe_##kind, desc, env, out, err);                             \
     }                                                                                              \
     rill_status rill_##kind##_determinism(const rill_##kind##_desc *desc, rill_determinism *out,   \
                                           rill_error *err)                                         \
     {                                                                                              \
-        return rill_query_determinism(describe_any_##kind, desc, out, err);                        \
+        return rill_query_determinism(rill_describe_##kind, desc, out, err);                       \
     }                                                                                              \
     rill_status rill_pipeline_##kind(rill_pipeline *pipeline, const char *name,                    \
                                      const rill_##kind##_desc *desc, const rill_args *args)        \
     {                                                                                              \
-        return rill_add_described_step(pipeline, name, describe_any_##kind, desc, args);           \
+        return rill_add_described_step(pipeline, name, rill_describe_##kind, desc, args);          \
     }
 
 // The members of a description that say what is summed, and how.

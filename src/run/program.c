@@ -57,9 +57,12 @@ rill_status rill_program_create(const rill_spec *spec, const rill_context *conte
     self->shape = spec->shape;
     self->weakness = spec->weakness;
     self->has_fast_math = spec->options->fast_math;
+    rill_tables tables;
     rill_status status = rill_check_determinism(self, context, err);
     if (status == RILL_OK)
-        status = rill_choose_variants(&spec->shape, spec->planner, &spec->options->policy,
+        status = rill_tables_for(context->env.target.kind, &tables, err);
+    if (status == RILL_OK)
+        status = rill_choose_variants(&spec->shape, spec->planner, &spec->options->policy, &tables,
                                       &context->facts, self->variants, &self->variant_count, err);
     if (status == RILL_OK && spec->has_one_plan) {
         self->variants[0] = self->variants[self->variant_count - 1];

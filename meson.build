@@ -248,9 +248,11 @@ rill_static_dep = declare_dependency(
 )
 
 description_sources = files('tool/description.c', 'tool/schema.c', 'tool/settings.c')
+workload_sources = files('tool/tune/problem.c', 'tool/tune/workloads.c')
 rill_tool = executable(
   'rill',
   description_sources,
+  workload_sources,
   embedded[1],
   'tool/cache.c',
   'tool/emit.c',
@@ -258,12 +260,10 @@ rill_tool = executable(
   'tool/main.c',
   'tool/tune/command.c',
   'tool/tune/compilers.c',
-  'tool/tune/problem.c',
   'tool/tune/rungs.c',
   'tool/tune/search.c',
   'tool/tune/stopwatch.c',
   'tool/tune/store.c',
-  'tool/tune/workloads.c',
   dependencies: [rill_static_dep, nvrtc_dep, dependency('threads'), math_dep],
   build_by_default: is_main_project,
   install: is_main_project,

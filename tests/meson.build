@@ -49,6 +49,8 @@ test_sources = files(
   'threads.c',
   'top_k.c',
   'transform.c',
+  'tuning.c',
+  'tuning_workloads.c',
   'views.c',
 )
 
@@ -85,6 +87,7 @@ support_sources = files(
 
 # The references must round as the kernels do.
 test_args = ['-ffp-contract=off', '-DARCHITECTURE=' + architecture]
+test_args += '-DTABLES_FOLDER="@0@"'.format(meson.current_source_dir() / 'tables')
 if get_option('b_sanitize').contains('address')
   test_args += '-DRILL_TESTS_ASAN'
 endif
@@ -142,6 +145,7 @@ test_objects += custom_target(
 rill_tests = executable(
   'rill-tests',
   test_sources,
+  workload_sources,
   test_objects,
   embedded[1],
   c_args: test_args,

@@ -19,6 +19,7 @@ fault_tests = executable(
   'pretence.c',
   'resources.c',
   'sweep.c',
+  'tables.c',
   test_objects,
   c_args: test_args,
   include_directories: private_headers,

@@ -6,6 +6,7 @@ fuzz_targets = {
   'description_files': [[no_compiler[0], description_sources], [no_compiler[1], '-Wl,--wrap=exit,--wrap=errx']],
   'descriptions': [[no_compiler[0], description_sources], no_compiler[1]],
   'pipelines': no_compiler,
+  'tuning_tables': [workload_sources, []],
 }
 
 foreach name, extra : fuzz_targets

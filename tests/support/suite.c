@@ -90,6 +90,7 @@ void run_test(rill_target_kind target, void (*body)(void))
     if (reason)
         cr_skip_test("%s", reason);
 
+    cr_assert(setenv("RILL_TUNING", "", true) == 0); // No test may follow the developer's table.
     env.target.kind = target;
     if (can_launch())
         REQUIRE_OK(rill_stream_create(&env, last_error()));

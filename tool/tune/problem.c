@@ -73,10 +73,10 @@ rill_status open_workspace(const rill_env *env, size_t size, workspace *out, ril
     const rill_reduce_desc digest = { .value = RILL_U64,
                                       .views.values.map = "mix(x + mix(i))",
                                       .options = options };
-    rill_status status = rill_allocate(env, size, (void **)&out->memory, error);
+    rill_status status = rill_for_each_create(&fill, env, &out->fill, error);
     if (status == RILL_OK)
-        status = rill_for_each_create(&fill, env, &out->fill, error);
-    return status == RILL_OK ? rill_reduce_create(&digest, env, &out->digest, error) : status;
+        status = rill_reduce_create(&digest, env, &out->digest, error);
+    return status == RILL_OK ? rill_allocate(env, size, (void **)&out->memory, error) : status;
 }
 
 uint64_t most_items(const workspace *self, const rill_shape *shape)

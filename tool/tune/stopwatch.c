@@ -6,7 +6,7 @@
 #include <time.h>
 
 enum {
-    BYTES_A_REPLAY = 128 << 20,
+    BYTES_A_REPLAY = 64 << 20,
     MOST_LAUNCHES = 16,
     FEWEST_SAMPLES = 2,
     MOST_SAMPLES = 5

@@ -47,13 +47,13 @@ typedef enum {
 typedef struct {
     const struct rill_planner *planner;
     rill_policy policy;
-    uint64_t max_count; // The largest that it serves.
+    uint64_t max_count;     // The largest that it serves.
+    uint64_t least_scratch; // What the variant before needs at most, so that none needs less.
     uint32_t threads, items, vector;
     rill_kernel_kind kernels[RILL_KERNELS];
     uint32_t fan_bits;          // Of the look-back tree, or of a sort's merges or levels.
     uint32_t row_bytes, listed; // Of the prefix engine.
     bool streams, defers;       // The same; or a sort has several levels, and stages values late.
-    uint64_t least_scratch;     // What the variant before needs at most, so that none needs less.
     uint32_t room;              // The most shared memory that a block can have.
     uint32_t shared_bytes, lesser_shared_bytes, pick_shared_bytes;
     uint32_t cell_bytes;      // Of a histogram.

@@ -114,6 +114,7 @@ embedded = custom_target(
     'kernels/tournament.h',
     'kernels/transform.h',
     'kernels/tree.h',
+    'kernels/units.h',
     'kernels/vector.h',
     'kernels/warp.h',
   ],

@@ -45,6 +45,40 @@ DEVICE void rl_place_tile(const rl_params *p, const rl_place *tile, const rl_pas
 #endif
 }
 
+#define KEYS_IN_UNITS (KEYS_OUT_RAW && RL_GOES_IN_UNITS(rl_key))
+#define RESULTS_IN_UNITS (!RUN_LENGTHS && VALUES_OUT_RAW && RL_GOES_IN_UNITS(rl_value))
+#define REJECTS_IN_UNITS (REJECTED_OUT_RAW && RL_GOES_IN_UNITS(rl_value))
+#define RL_EMIT_UNITS(type, slot, first, count, item)                                              \
+    RL_MOVE_UNITS(rl_move_aligned, type, entry, count, true,                                       \
+                  (type *)p->head.data[slot] + (first) + entry, &(item))
+
+// Writes the window's first `count` entries, which are marked.
+DEVICE void rl_emit_marked(const rl_params *p, rl_shared *shared, const rl_past *past,
+                           const rl_share *share, u32 count)
+{
+    const u64 capacity = p->head.out_capacity, first = share->marked_before;
+    const u32 finished = CLOSES_RUNS ? min(rl_finished_entries(share, past), count) : count;
+#if MARKS_HEADS
+    RL_EMIT_UNITS(rl_key, RL_KEYS_OUT, first, KEYS_IN_UNITS ? count : 0,
+                  RL_ENTRY_KEY(shared, entry))
+#endif
+#if HAS_VALUES && !RUN_LENGTHS
+    RL_EMIT_UNITS(rl_value, RL_VALUES_OUT, first, RESULTS_IN_UNITS ? finished : 0,
+                  RL_ENTRY_RESULT(shared, share, entry))
+#endif
+    UNROLL_SOME
+    for (u32 entry = rl_aligned_start(first); entry < count; entry += THREADS) {
+#if MARKS_HEADS
+        if (!KEYS_IN_UNITS)
+            rl_store_keys_out(p, first + entry, capacity, RL_ENTRY_KEY(shared, entry));
+#endif
+#if HAS_RESULTS
+        if (!RESULTS_IN_UNITS && (!CLOSES_RUNS || entry < finished))
+            rl_store_values_out(p, first + entry, capacity, RL_ENTRY_RESULT(shared, share, entry));
+#endif
+    }
+}
+
 // The first window is already listed.
 DEVICE void rl_emit_tile(const rl_params *p, rl_shared *shared, const rl_past *past, rl_share share,
                          rl_unlisted *rest)
@@ -55,25 +89,15 @@ DEVICE void rl_emit_tile(const rl_params *p, rl_shared *shared, const rl_past *p
         const u32 entries = PARTITIONS ? share.live - done : share.marked;
         const bool is_last = LISTED == ITEMS || entries <= WINDOW;
         const u32 marked = is_last ? share.marked : min(share.marked, WINDOW_STEP);
-        const u32 fitting = rl_live(share.marked_before, marked, capacity);
-        UNROLL_SOME
-        for (u32 entry = rl_aligned_start(share.marked_before); entry < fitting; entry += THREADS) {
-#if MARKS_HEADS
-            rl_store_keys_out(p, share.marked_before + entry, capacity,
-                              RL_ENTRY_KEY(shared, entry));
-#endif
-#if HAS_RESULTS
-            if (!CLOSES_RUNS || entry < rl_finished_entries(&share, past))
-                rl_store_values_out(p, share.marked_before + entry, capacity,
-                                    RL_ENTRY_RESULT(shared, &share, entry));
-#endif
-        }
+        rl_emit_marked(p, shared, past, &share, rl_live(share.marked_before, marked, capacity));
 #if PARTITIONS
         const u64 before = share.first + done - share.marked_before,
                   room = p->head.rejected_capacity;
         const u32 rejected = rl_live(before, min(entries, WINDOW) - marked, room);
+        RL_EMIT_UNITS(rl_value, RL_REJECTED_OUT, before, REJECTS_IN_UNITS ? rejected : 0,
+                      RL_ENTRY_RESULT(shared, &share, marked + entry))
         UNROLL_SOME
-        for (u32 k = rl_aligned_start(before); k < rejected; k += THREADS)
+        for (u32 k = rl_aligned_start(before); k < rejected && !REJECTS_IN_UNITS; k += THREADS)
             rl_store_rejected_out(p, before + k, room, RL_ENTRY_RESULT(shared, &share, marked + k));
 #endif
         if (is_last)

@@ -37,21 +37,10 @@ DEVICE void rl_get_value(const rl_params *p, const rl_pass *pass, bool second, u
 #endif
 }
 
-DEVICE void rl_stage_pair(const rl_params *p, const rl_pass *pass, bool second, u64 i, rl_key *key,
-                          rl_value *value)
-{
-    void *const *data = p->head.data;
-    if (KEYS_RAW && OTHER_KEYS_RAW)
-        RL_STAGE(rl_key, key, (const rl_key *)(second ? data[RL_OTHER_KEYS] : data[RL_KEYS]) + i);
-    else
-        rl_get_key(p, pass, second, i, key);
-    if (VALUES_RAW && OTHER_VALUES_RAW)
-        RL_STAGE(rl_value, value,
-                 (const rl_value *)(second ? data[RL_OTHER_VALUES] : data[RL_VALUES]) + i);
-    else
-        rl_get_value(p, pass, second, i, value);
-}
-
+#define rl_puts_plain_keys(pass) KEYS_OUT_RAW
+#define rl_puts_plain_values(pass) VALUES_OUT_RAW
+#define rl_keys_to(p, pass) ((rl_key *)(p)->head.data[RL_KEYS_OUT])
+#define rl_values_to(p, pass) ((rl_value *)(p)->head.data[RL_VALUES_OUT])
 #define rl_put_key(p, pass, i, x) rl_store_keys_out(p, i, (p)->head.out_capacity, x)
 #if HAS_VALUES
 #define rl_put_value(p, pass, i, x) rl_store_values_out(p, i, (p)->head.out_capacity, x)

@@ -33,6 +33,39 @@ DEVICE void rl_bound_tile(const rl_params *p, const rl_pass *pass, const rl_pair
     rl_block_sync();
 }
 
+#define RL_IS_PLAIN(SLOT) (SLOT##_RAW && OTHER_##SLOT##_RAW)
+#define RL_PLAIN_ITEM(type, SLOT, at)                                                              \
+    ((const type *)((at) < source->middle ? p->head.data[RL_##SLOT]                                \
+                                          : p->head.data[RL_OTHER_##SLOT]) +                       \
+     rl_source_of(source, at))
+
+// rl_finish_copies() and a barrier complete this.
+DEVICE void rl_stage_runs(const rl_params *p, const rl_pass *pass, const rl_source *source,
+                          rl_shared *shared)
+{
+    const bool key_units = RL_IS_PLAIN(KEYS) && RL_GOES_IN_UNITS(rl_key),
+               value_units = RL_IS_PLAIN(VALUES) && RL_GOES_IN_UNITS(rl_value);
+    RL_MOVE_UNITS(rl_start_copy, rl_key, at, key_units ? source->live : 0, true, &shared->keys[at],
+                  RL_PLAIN_ITEM(rl_key, KEYS, at))
+    RL_MOVE_UNITS(rl_start_copy, rl_value, at, value_units ? source->live : 0, true,
+                  RL_STAGED_VALUE(shared, at), RL_PLAIN_ITEM(rl_value, VALUES, at))
+    UNROLL
+    for (u32 k = 0; k < SPAN; k++) {
+        const u32 at = rl_in_row(k);
+        if (at >= source->live)
+            continue;
+        if (!RL_IS_PLAIN(KEYS))
+            rl_get_key(p, pass, at >= source->middle, rl_source_of(source, at), &shared->keys[at]);
+        else if (!key_units)
+            RL_STAGE(rl_key, &shared->keys[at], RL_PLAIN_ITEM(rl_key, KEYS, at));
+        if (!RL_IS_PLAIN(VALUES))
+            rl_get_value(p, pass, at >= source->middle, rl_source_of(source, at),
+                         RL_STAGED_VALUE(shared, at));
+        else if (!value_units)
+            RL_STAGE(rl_value, RL_STAGED_VALUE(shared, at), RL_PLAIN_ITEM(rl_value, VALUES, at));
+    }
+}
+
 DEVICE void rl_merge_tile(const rl_params *p, const rl_pass *pass, rl_shared *shared, u64 tile)
 {
     const u64 first = tile * SPAN_TILE;
@@ -41,13 +74,7 @@ DEVICE void rl_merge_tile(const rl_params *p, const rl_pass *pass, rl_shared *sh
     rl_bound_tile(p, pass, &pair, shared, tile, live);
 
     const rl_source source = rl_between_splits(&pair, first, live, shared->splits);
-    UNROLL
-    for (u32 k = 0; k < SPAN; k++) {
-        const u32 at = rl_in_row(k);
-        if (at < live)
-            rl_stage_pair(p, pass, at >= source.middle, rl_source_of(&source, at),
-                          &shared->keys[at], RL_STAGED_VALUE(shared, at));
-    }
+    rl_stage_runs(p, pass, &source, shared);
     rl_finish_copies();
     rl_block_sync();
 

@@ -5,6 +5,8 @@
 #define SELECTION RL_SCRATCH(p, rl_selection, RL_SORT_GROUPS)
 #define DIGIT_BINS (THREADS * RL_BINS_PER_THREAD)
 #define DIGIT_COUNTS(digit) ((u64 *)(SELECTION + 1) + (u64)(digit)*DIGIT_BINS)
+// Atomics take time by the sector, so counts are short where they cannot overflow.
+#define HAS_SHORT_COUNTS (p->head.count <= UINT32_MAX)
 #define SELECTED_ROWS max(min(64U / (u32)sizeof(rl_key), 16U), 1U)
 
 typedef struct {
@@ -34,10 +36,12 @@ DEVICE rl_undecided rl_find_undecided(const rl_params *p, rl_select_shared *shar
     rl_undecided left = SELECTION->before[(max(digit, 1U) - 1) % 2];
     if (digit == 0)
         return left;
+    const u32 own = rl_thread() * RL_BINS_PER_THREAD;
     u64 counts[RL_BINS_PER_THREAD], total = 0;
     UNROLL
     for (u32 k = 0; k < RL_BINS_PER_THREAD; k++)
-        total += counts[k] = DIGIT_COUNTS(digit - 1)[rl_thread() * RL_BINS_PER_THREAD + k];
+        total += counts[k] = HAS_SHORT_COUNTS ? ((u32 *)DIGIT_COUNTS(digit - 1))[own + k]
+                                              : DIGIT_COUNTS(digit - 1)[own + k];
     if (left.wanted == 0)
         return left;
     if (rl_thread() == 0)
@@ -48,8 +52,7 @@ DEVICE rl_undecided rl_find_undecided(const rl_params *p, rl_select_shared *shar
         if (wanted - 1 >= counts[k])
             continue;
         const u32 part = left.spread[0] == 0;
-        rl_keep_bin(&shared->left.low[part], &shared->left.spread[part],
-                    rl_thread() * RL_BINS_PER_THREAD + k);
+        rl_keep_bin(&shared->left.low[part], &shared->left.spread[part], own + k);
         shared->left.wanted = wanted < counts[k] ? wanted : 0;
     }
     rl_block_sync();
@@ -156,9 +159,13 @@ KERNEL(rl_survey)
         rl_count_digits(p, &reader, &left, shared->bins);
     rl_block_sync();
     UNROLL
-    for (u32 k = 0; k < RL_BINS_PER_THREAD; k++)
-        if (shared->bins[rl_in_row(k)] > 0)
-            atomic_add_u64(&DIGIT_COUNTS(digit)[rl_in_row(k)], shared->bins[rl_in_row(k)]);
+    for (u32 k = 0; k < RL_BINS_PER_THREAD; k++) {
+        const u32 count = shared->bins[rl_in_row(k)];
+        if (count > 0 && HAS_SHORT_COUNTS)
+            atomic_add_u32((u32 *)DIGIT_COUNTS(digit) + rl_in_row(k), count);
+        else if (count > 0)
+            atomic_add_u64(DIGIT_COUNTS(digit) + rl_in_row(k), count);
+    }
 }
 
 // Writes what is selected of the part at hand. All threads call.

@@ -42,6 +42,11 @@ DEVICE void rl_use_inputs(const rl_params *p, rl_pass *pass)
 
 #define rl_get_key(p, pass, second, i, x) (*(x) = (pass)->keys[i])
 
+#define rl_puts_plain_keys(pass) (KEYS_OUT_RAW || !(pass)->is_last)
+#define rl_puts_plain_values(pass) (VALUES_OUT_RAW || !(pass)->is_last)
+#define rl_keys_to(p, pass) (pass)->keys_to
+#define rl_values_to(p, pass) (pass)->values_to
+
 // Wider items would crowd out of the cache the sectors that are half written.
 DEVICE void rl_prefetch_keys(const rl_pass *pass, u64 first, u32 count)
 {

@@ -91,12 +91,24 @@ typedef struct {
         }                                                                                          \
     }
 
+// Writes the tile's keys or values in units, if that suits them and they go to a plain array.
+#define RL_PUT_IN_UNITS(item, puts, list, origin, staged, length)                                  \
+    if ((puts) && RL_GOES_IN_UNITS(rl_##item) && rl_puts_plain_##item##s(pass)) {                  \
+        RL_MOVE_UNITS(rl_move_aligned, rl_##item, at, length, list##_IS_ITEM(at),                  \
+                      rl_##item##s_to(p, pass) + (list##_OFFSET(at) + at),                         \
+                      &(staged).item##s[origin(at)])                                               \
+        (puts) = false;                                                                            \
+    }
+
 // Writes a finished tile, whose positions are aligned as if it lay at `first`.
-#define RL_PUT_TILE(first, ...)                                                                    \
+#define RL_PUT_TILE(first, list, staged, length, with_keys, with_values)                           \
     {                                                                                              \
-        u32 next = rl_aligned_start(first);                                                        \
-        RL_PUT_BATCHES(4, __VA_ARGS__)                                                             \
-        RL_PUT_BATCHES(1, __VA_ARGS__)                                                             \
+        bool puts_keys = with_keys, puts_values = HAS_VALUES && (with_values);                     \
+        RL_PUT_IN_UNITS(key, puts_keys, list, list##_KEY, staged, length)                          \
+        RL_PUT_IN_UNITS(value, puts_values, list, list##_VALUE, staged, length)                    \
+        u32 next = puts_keys || puts_values ? rl_aligned_start(first) : (length);                  \
+        RL_PUT_BATCHES(4, list, staged, length, puts_keys, puts_values)                            \
+        RL_PUT_BATCHES(1, list, staged, length, puts_keys, puts_values)                            \
     }
 
 // Those macros for a sorted tile in `shared` that goes to `first`. Each way of sorting defines

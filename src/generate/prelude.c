@@ -171,6 +171,7 @@ static void write_traits(FILE *out, const rill_spec *spec)
         TRAIT(VALUES_OUT_DENSE, rill_is_dense(shape, RL_VALUES_OUT)),
         TRAIT(VALUES_OUT_RAW, shape->views[RL_VALUES_OUT].is_raw),
         TRAIT(KEYS_OUT_RAW, shape->views[RL_KEYS_OUT].is_raw),
+        TRAIT(REJECTED_OUT_RAW, shape->views[RL_REJECTED_OUT].is_raw),
         TRAIT(OTHER_KEYS_RAW, shape->views[RL_OTHER_KEYS].is_raw),
         TRAIT(OTHER_VALUES_RAW, shape->views[RL_OTHER_VALUES].is_raw),
         TRAIT(HAS_BIT_RANGE, shape->key_bits > 0),

@@ -64,11 +64,12 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
     (void)shape;
     const bool tiles = variant->policy.algorithm == RILL_TILES;
     const rill_kernel_file all[] = {
-        { &rill_text_warp, true },         { &rill_text_counts, true },
-        { &rill_text_order, true },        { &rill_text_staged, true },
-        { &rill_text_merge_inputs, true }, { &rill_text_span, tiles },
-        { &rill_text_merge_tile, tiles },  { &rill_text_merge_split, tiles },
-        { &rill_text_merge_path, tiles },  { &rill_text_merge_ranks, !tiles },
+        { &rill_text_warp, true },          { &rill_text_counts, true },
+        { &rill_text_order, true },         { &rill_text_units, true },
+        { &rill_text_staged, true },        { &rill_text_merge_inputs, true },
+        { &rill_text_span, tiles },         { &rill_text_merge_tile, tiles },
+        { &rill_text_merge_split, tiles },  { &rill_text_merge_path, tiles },
+        { &rill_text_merge_ranks, !tiles },
     };
     memcpy(files, all, sizeof all);
 }

@@ -13,7 +13,7 @@
 
 enum {
     RILL_MAX_VARIANTS = 5,
-    RILL_MAX_KERNEL_FILES = 40,
+    RILL_MAX_KERNEL_FILES = 41,
     RILL_WARP_SIZE = 32
 };
 

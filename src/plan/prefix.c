@@ -116,6 +116,7 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
         { &rill_text_scan, !is->compacts },
         { &rill_text_list, is->compacts },
         { &rill_text_lead, is->compacts && (is->sums || is->run_lengths) },
+        { &rill_text_units, is->compacts },
         { &rill_text_compact, is->compacts },
         { &rill_text_prefix, true },
     };

@@ -2,13 +2,6 @@
 #include "groups/groups.h"
 #include "groups/sort_cases.h"
 
-static const rill_type record_type = {
-    "struct16",
-    sizeof(Record),
-    alignof(Record),
-    "typedef struct { u64 first; u32 second, position; } struct16;",
-};
-
 // The order is behind a call, so that rill cannot take it for the built-in one.
 static rill_sort_desc by_function(const rill_type *key, const rill_type *value, const char *source)
 {
@@ -28,9 +21,7 @@ Group comparator_group()
         group, pose_sort<u64>,
         by_function(RILL_U64, RILL_U32, "static bool before(u64 a, u64 b) { return a < b; }"),
         distributions);
-    add_sort_cases(group, pose_sort<Record>,
-                   { .key = &record_type,
-                     .less = "a.first < b.first || (a.first == b.first && a.second < b.second)" },
+    add_sort_cases(group, pose_sort<Record>, { .key = &record_type, .less = record_less },
                    distributions);
     return group;
 }

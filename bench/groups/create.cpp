@@ -45,7 +45,7 @@ class TemporaryCache
 // `combine` must outlive the case.
 static Case user_scan(const char *combine)
 {
-    return make_case("scan_user_operator", pose_inclusive_sum, rill_scan_create,
+    return make_case("scan_user_operator", posing(pose_scan<float>, false), rill_scan_create,
                      { .value = RILL_F32, .combine = combine });
 }
 

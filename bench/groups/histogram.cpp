@@ -4,9 +4,6 @@
 #include "groups/groups.h"
 #include "harness/drivers.h"
 
-// In the order of Skew.
-static const char *const skew_names[] = { "uniform", "one_bin", "zipf" };
-
 static void summarise(const Rows &rows)
 {
     const Rows paired = rows_with_peer(rows);
@@ -16,9 +13,9 @@ static void summarise(const Rows &rows)
             return row.case_name.starts_with("u8_256") || row.case_name.starts_with("f32_4096");
         }));
     print_mean_speedup("geometric mean, all cases", paired);
-    for (const std::string skew : skew_names) {
+    for (const Skew skew : { Skew::uniform, Skew::one_bin, Skew::zipf }) {
         print_least("4096 float bins at 2^28, speed over CUB",
-                    largest_rows(paired, "f32_4096_" + skew), &Row::speedup);
+                    largest_rows(paired, std::string("f32_4096_") + name_of(skew)), &Row::speedup);
     }
     print_least("at 2^28, least percent of the floor's speed",
                 rows_where(rows, [](const Row &row) { return row.n == 1U << 28; }),
@@ -36,7 +33,7 @@ static void add_even_cases(Group &group, const rill_type *key, u32 bins,
                                 { .key = key, .output = RILL_U32 });
     const std::string stem = type + "_" + std::to_string(bins) + "_";
     for (const Skew skew : skews) {
-        group.cases.push_back(variant(base, stem + skew_names[static_cast<int>(skew)],
+        group.cases.push_back(variant(base, stem + name_of(skew),
                                       [=](Problem &p) { pose_even_bins<Sample>(p, bins, skew); }));
     }
 }

@@ -22,14 +22,15 @@ static void summarise(const Rows &rows)
 
 static Case merge_case(const char *name, const rill_type *value)
 {
-    return make_case(name, [=](Problem &p) { pose_merge(p, value != nullptr); }, rill_merge_create,
-                     { .key = RILL_U32, .value = value });
+    return make_case(name, posing(pose_merge<u32>, Balance::even, value != nullptr),
+                     rill_merge_create, { .key = RILL_U32, .value = value });
 }
 
 static Case search_case(const char *name, bool sorted)
 {
-    Case c = make_case(name, [=](Problem &p) { pose_lower_bound(p, sorted); }, rill_search_create,
-                       { .key = RILL_U32, .index = RILL_U32, .sorted_needles = sorted });
+    Case c =
+        make_case(name, posing(pose_lower_bound<u32>, Balance::even, sorted), rill_search_create,
+                  { .key = RILL_U32, .index = RILL_U32, .sorted_needles = sorted });
     c.work = "lower_bound_u32";
     return c;
 }

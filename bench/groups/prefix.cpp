@@ -8,33 +8,36 @@
 #include <algorithm>
 
 static const char odd[] = "x & 1";
+static const u32 half = 50; // Percent.
+static const u32 run = 8;   // The mean length.
 
 // The cases that the headline means cover.
 static std::vector<Case> core_cases()
 {
     return {
         copy_case(),
-        make_case("reduce_f32", pose_sum, rill_reduce_create, { .value = RILL_F32 }),
-        make_case("argmax_f32", pose_argmax, rill_reduce_create,
+        make_case("reduce_f32", pose_reduce<float>, rill_reduce_create, { .value = RILL_F32 }),
+        make_case("argmax_f32", posing(pose_extreme<float>, false), rill_reduce_create,
                   { .value = RILL_F32, .combine = RILL_ARG_MAX }),
-        make_case("scan_u32", pose_exclusive_sum<u32>, rill_scan_create,
+        make_case("scan_u32", posing(pose_scan<u32>, true), rill_scan_create,
                   { .value = RILL_U32, .exclusive = true }),
-        make_case("scan_f32", pose_inclusive_sum, rill_scan_create, { .value = RILL_F32 }),
-        make_case("scan_u64", pose_exclusive_sum<u64>, rill_scan_create,
+        make_case("scan_f32", posing(pose_scan<float>, false), rill_scan_create,
+                  { .value = RILL_F32 }),
+        make_case("scan_u64", posing(pose_scan<u64>, true), rill_scan_create,
                   { .value = RILL_U64, .exclusive = true }),
-        make_case("scan_by_key_u32_f32", pose_scan_by_key, rill_scan_create,
-                  { .value = RILL_F32, .key = RILL_U32 }),
-        make_case("select_half_u32", pose_select_odd, rill_select_create,
+        make_case("scan_by_key_u32_f32", posing(pose_scan_by_key<u32, float>, run),
+                  rill_scan_create, { .value = RILL_F32, .key = RILL_U32 }),
+        make_case("select_half_u32", posing(pose_select_odd<u32>, half), rill_select_create,
                   { .value = RILL_U32, .keep = odd }),
-        make_case("unique_by_key_u32_u32", pose_unique_by_key, rill_unique_create,
+        make_case("unique_by_key_u32_u32", posing(pose_unique_by_key, run), rill_unique_create,
                   { .key = RILL_U32, .value = RILL_U32 }),
-        make_case("reduce_by_key_u32_f32", pose_reduce_by_key, rill_reduce_by_key_create,
-                  { .key = RILL_U32, .value = RILL_F32 }),
-        make_case("run_length_u32", pose_run_length, rill_run_length_create,
+        make_case("reduce_by_key_u32_f32", posing(pose_reduce_by_key<u32, float>, run),
+                  rill_reduce_by_key_create, { .key = RILL_U32, .value = RILL_F32 }),
+        make_case("run_length_u32", posing(pose_run_length<u32>, run), rill_run_length_create,
                   { .key = RILL_U32, .length = RILL_U32 }),
-        make_case("reduce_f32_gpu_to_gpu", pose_sum, rill_reduce_create, { .value = RILL_F32 },
-                  RILL_GPU_TO_GPU),
-        make_case("scan_f32_run_to_run", pose_inclusive_sum, rill_scan_create,
+        make_case("reduce_f32_gpu_to_gpu", pose_reduce<float>, rill_reduce_create,
+                  { .value = RILL_F32 }, RILL_GPU_TO_GPU),
+        make_case("scan_f32_run_to_run", posing(pose_scan<float>, false), rill_scan_create,
                   { .value = RILL_F32 }),
     };
 }
@@ -42,16 +45,18 @@ static std::vector<Case> core_cases()
 static std::vector<Case> all_cases()
 {
     std::vector<Case> cases = core_cases();
-    cases.insert(cases.end(),
-                 {
-                     make_case("transform_f32", pose_affine, rill_transform_create,
-                               { .value = RILL_F32, .map = "2.5f * x + 1.5f" }),
-                     make_case("select_flagged_u32", pose_select_flagged, rill_select_create,
-                               { .value = RILL_U32, .flag = RILL_U8 }),
-                     make_case("partition_half_u32", pose_partition_odd, rill_select_create,
-                               { .value = RILL_U32, .keep = odd, .partition = true }),
-                     make_case("unique_u32", pose_unique, rill_unique_create, { .key = RILL_U32 }),
-                 });
+    cases.insert(
+        cases.end(),
+        {
+            make_case("transform_f32", pose_affine, rill_transform_create,
+                      { .value = RILL_F32, .map = "2.5f * x + 1.5f" }),
+            make_case("select_flagged_u32", posing(pose_select_flagged, half), rill_select_create,
+                      { .value = RILL_U32, .flag = RILL_U8 }),
+            make_case("partition_half_u32", posing(pose_partition_odd<u32>, half),
+                      rill_select_create, { .value = RILL_U32, .keep = odd, .partition = true }),
+            make_case("unique_u32", posing(pose_unique<u32>, run), rill_unique_create,
+                      { .key = RILL_U32 }),
+        });
     return cases;
 }
 

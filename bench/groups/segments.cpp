@@ -6,11 +6,6 @@
 
 #include <algorithm>
 
-// In the order of Lengths.
-static const char *const length_names[] = {
-    "1", "16", "100", "1000", "few", "pareto", "pareto_falling",
-};
-
 // The cases that the headline mean covers.
 static bool is_core(const Row &row)
 {
@@ -42,8 +37,7 @@ Group segments_group()
     const auto add = [&](const std::string &stem, const Case &base,
                          void (*pose)(Problem &, Lengths), const std::vector<Lengths> &all) {
         for (const Lengths lengths : all) {
-            group.cases.push_back(variant(base,
-                                          stem + "_" + length_names[static_cast<int>(lengths)],
+            group.cases.push_back(variant(base, stem + "_" + name_of(lengths),
                                           [=](Problem &p) { pose(p, lengths); }));
         }
     };
@@ -52,10 +46,11 @@ Group segments_group()
     const rill_segments csr = { RILL_OFFSETS, RILL_I32 };
     add("sum",
         make_case("segmented_sum", {}, rill_reduce_create, { .value = RILL_F32, .segments = csr }),
-        pose_segmented_sum, { one, mean_16, mean_100, mean_1000, few, pareto, pareto_falling });
+        pose_segmented_sum<float>,
+        { one, mean_16, mean_100, mean_1000, few, pareto, pareto_falling });
     add("scan",
         make_case("segmented_scan", {}, rill_scan_create, { .value = RILL_F32, .segments = csr }),
-        pose_segmented_scan, { mean_16, few });
+        pose_segmented_scan<float>, { mean_16, few });
     add("sort",
         make_case("segmented_sort", {}, rill_sort_create, { .key = RILL_U32, .segments = csr }),
         pose_segmented_sort, { mean_16, mean_1000, few, pareto });

@@ -1,10 +1,5 @@
 #include "groups/sort_cases.h"
 
-// In the order of Distribution.
-static const char *const distribution_names[] = {
-    "uniform", "few", "zipf", "sorted", "reversed", "nearly_sorted", "small", "normal",
-};
-
 void add_sort_cases(Group &group, void (*pose)(Problem &, Distribution, bool),
                     const rill_sort_desc &desc, const std::vector<Distribution> &distributions)
 {
@@ -12,8 +7,8 @@ void add_sort_cases(Group &group, void (*pose)(Problem &, Distribution, bool),
     const std::string types = desc.key->name + std::string(pairs ? "_u32" : "");
     for (const Distribution distribution : distributions) {
         Case c = make_case(
-            types + "_" + distribution_names[static_cast<int>(distribution)],
-            [=](Problem &p) { pose(p, distribution, pairs); }, rill_sort_create, desc);
+            types + "_" + name_of(distribution), [=](Problem &p) { pose(p, distribution, pairs); },
+            rill_sort_create, desc);
         c.work = group.name + "_" + types;
         group.cases.push_back(c);
     }

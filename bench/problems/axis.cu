@@ -2,6 +2,8 @@
 #include "problems/loops.cuh"
 #include "problems/random.cuh"
 
+#include <algorithm>
+
 // Where an output's item lies. Both are numbered with their last axis innermost.
 __device__ u32 position(const rill_axes &axes, u32 output, u32 item)
 {
@@ -44,4 +46,15 @@ void pose_axis_sum(Problem &p, const rill_axes &axes)
     p.job.count = 0;
     p.job.values = values;
     p.job.values_out = p.expect("values_out", p.array<float>(outputs), want, outputs);
+}
+
+void pose_row_sums(Problem &p, u32 length)
+{
+    const u64 columns = std::min<u64>(length, p.extent.count);
+    const u64 rows = p.extent.count / columns;
+    p.extent = { rows * columns, rows * columns };
+    pose_axis_sum(p, { .rank = 2, .reduced = 1U << 1, .extents = { rows, columns } });
+    p.job.other_count = static_cast<int>(rows);
+    p.job.segment_length = static_cast<int>(columns);
+    p.erratic_peers = true;
 }

@@ -1,3 +1,4 @@
+#include "problems/items.h"
 #include "problems/loops.cuh"
 #include "problems/problem.h"
 
@@ -23,7 +24,10 @@ void compare(const char *name, const Got *got, const Want *want, u64 count)
         return;
     std::ostringstream text;
     text.precision(9);
-    text << name << '[' << i << "] is " << fetch(got + i) << ", expected " << fetch(want + i);
+    Got found = fetch(got + i);
+    Want expected = fetch(want + i);
+    text << name << '[' << i << (std::is_class_v<Got> ? "] differs, and starts with " : "] is ")
+         << +lead(found) << ", expected " << +lead(expected);
     throw std::runtime_error(text.str());
 }
 
@@ -49,10 +53,16 @@ Got *Problem::expect(const char *name, Got *got, const Want *want, u64 count, Si
     return got;
 }
 
+template u8 *Problem::expect(const char *, u8 *, const u8 *, u64, Side);
+template u16 *Problem::expect(const char *, u16 *, const u16 *, u64, Side);
 template u32 *Problem::expect(const char *, u32 *, const u32 *, u64, Side);
 template u64 *Problem::expect(const char *, u64 *, const u64 *, u64, Side);
 template int64_t *Problem::expect(const char *, int64_t *, const int64_t *, u64, Side);
 template float *Problem::expect(const char *, float *, const double *, u64, Side);
+template double *Problem::expect(const char *, double *, const double *, u64, Side);
+template Struct<12> *Problem::expect(const char *, Struct<12> *, const Struct<12> *, u64, Side);
+template Struct<32> *Problem::expect(const char *, Struct<32> *, const Struct<32> *, u64, Side);
+template Struct<64> *Problem::expect(const char *, Struct<64> *, const Struct<64> *, u64, Side);
 
 void Problem::poison() const
 {

@@ -38,11 +38,17 @@ class Problem
         return array<T>(extent.capacity);
     }
 
-    // An array whose live items count as traffic.
+    // An array of which so many items count as traffic.
+    template <class T> T *input(u64 items_read)
+    {
+        input_bytes += items_read * sizeof(T);
+        const size_t shift = misaligned ? alignof(T) : 0;
+        return reinterpret_cast<T *>(array<u8>(extent.capacity * sizeof(T) + shift) + shift);
+    }
+
     template <class T> T *input()
     {
-        input_bytes += extent.count * sizeof(T);
-        return array<T>();
+        return input<T>(extent.count);
     }
 
     template <class T> T *scalar(T value)
@@ -71,7 +77,9 @@ class Problem
     Job job{};
     std::optional<rill_interval> range;
     std::optional<rill_axes> axes;
-    const u64 *live_count = nullptr; // Set if not all items are live.
+    const u64 *live_count = nullptr; // Set if rill is to read `job.count` on the device.
+    std::vector<u8> initial;         // Empty if rill needs none.
+    bool misaligned = false;         // Inputs get no more alignment than their type needs.
     u64 input_bytes = 0, output_bytes = 0;
     bool slow = false; // A call costs many passes over memory, so fewer are timed.
     bool erratic_peers =
@@ -88,5 +96,13 @@ class Problem
     std::vector<Buffer> buffers;
     std::vector<Output> outputs;
 };
+
+using Pose = std::function<void(Problem &)>;
+
+template <class... Parameters, class... Arguments>
+Pose posing(void (*pose)(Problem &, Parameters...), Arguments... arguments)
+{
+    return [=](Problem &p) { pose(p, arguments...); };
+}
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef BENCH_RANDOM_CUH
 #define BENCH_RANDOM_CUH
 
-#include "problems/job.h"
+#include "problems/items.h"
 
 enum Sequence {
     VALUES,
@@ -32,5 +32,21 @@ inline __device__ float random_float(u64 i)
 {
     return static_cast<float>(random_bits(VALUES, i) >> 40) * 0x1p-24F;
 }
+
+// A float as above, or else random bits.
+template <class T> __device__ T random_item(u64 i)
+{
+    if constexpr (std::is_class_v<T>) {
+        T item;
+        for (int w = 0; w < T::words; w++)
+            item.word[w] = random_bits(VALUES, i * T::words + w);
+        return item;
+    } else {
+        return std::is_integral_v<T> ? T(random_bits(VALUES, i)) : T(random_float(i));
+    }
+}
+
+// What the reference adds items of a type in.
+template <class T> using Exact = std::conditional_t<std::is_floating_point_v<T>, double, T>;
 
 #endif

@@ -52,7 +52,7 @@ struct Segments {
 Segments make_segments(Problem &p, Lengths lengths)
 {
     const u64 n = p.extent.count;
-    u32 *const offsets = p.array<u32>(n + 1);
+    u32 *const offsets = p.array<u32>(n + 2) + (p.misaligned ? 1 : 0);
     u32 *const count = p.array<u32>(1);
     fold<u64>(n, LengthOf{ lengths, n, longest_falling(n) },
               [=] __device__(u64 s, u64 before, u64 after) {
@@ -89,17 +89,18 @@ u32 *segment_of_each(Problem &p, Segments segments)
 
 // Gives the problem its values, and returns the sum before each and the total. These are exact, so
 // the difference of two is too.
-const double *running_sums(Problem &p)
+template <class T> const Exact<T> *running_sums(Problem &p)
 {
-    float *const values = p.input<float>();
-    for_each(p.extent.count, [=] __device__(u64 i) { values[i] = random_float(i); });
+    using Sum = Exact<T>;
+    T *const values = p.input<T>();
+    for_each(p.extent.count, [=] __device__(u64 i) { values[i] = random_item<T>(i); });
     p.job.values = values;
 
-    double *const sums = p.array<double>(p.extent.count + 1);
+    Sum *const sums = p.array<Sum>(p.extent.count + 1);
     clear(sums, 1);
-    fold<double>(
-        p.extent.count, [=] __device__(u64 i) -> double { return values[i]; },
-        [=] __device__(u64 i, double, double after) { sums[i + 1] = after; });
+    fold<Sum>(
+        p.extent.count, [=] __device__(u64 i) -> Sum { return values[i]; },
+        [=] __device__(u64 i, Sum, Sum after) { sums[i + 1] = after; });
     return sums;
 }
 
@@ -117,28 +118,34 @@ void expect_expansion(Problem &p, Segments segments)
 
 // Problems
 
-void pose_segmented_sum(Problem &p, Lengths lengths)
+template <class T> void pose_segmented_sum(Problem &p, Lengths lengths)
 {
     const Segments segments = give_offsets(p, lengths);
-    const double *const sums = running_sums(p);
-    double *const want = p.array<double>(segments.count);
+    const Exact<T> *const sums = running_sums<T>(p);
+    Exact<T> *const want = p.array<Exact<T>>(segments.count);
     for_each(segments.count, [=] __device__(u64 s) {
         want[s] = sums[segments.offsets[s + 1]] - sums[segments.offsets[s]];
     });
-    p.job.values_out = p.expect("values_out", p.array<float>(segments.count), want, segments.count);
+    p.job.values_out = p.expect("values_out", p.array<T>(segments.count), want, segments.count);
 }
 
-void pose_segmented_scan(Problem &p, Lengths lengths)
+template <class T> void pose_segmented_scan(Problem &p, Lengths lengths)
 {
     const Segments segments = give_offsets(p, lengths);
-    const double *const sums = running_sums(p);
+    const Exact<T> *const sums = running_sums<T>(p);
     u32 *const numbers = segment_of_each(p, segments);
-    double *const want = p.array<double>();
+    Exact<T> *const want = p.array<Exact<T>>();
     for_each(p.extent.count,
              [=] __device__(u64 i) { want[i] = sums[i + 1] - sums[segments.offsets[numbers[i]]]; });
-    p.job.values_out = p.expect("values_out", p.array<float>(), want, p.extent.count);
+    p.job.values_out = p.expect("values_out", p.array<T>(), want, p.extent.count);
     p.job.peer_array = numbers;
 }
+
+template void pose_segmented_sum<u32>(Problem &, Lengths);
+template void pose_segmented_sum<float>(Problem &, Lengths);
+template void pose_segmented_sum<Struct<32>>(Problem &, Lengths);
+template void pose_segmented_scan<float>(Problem &, Lengths);
+template void pose_segmented_scan<double>(Problem &, Lengths);
 
 void pose_segmented_sort(Problem &p, Lengths lengths)
 {
@@ -159,12 +166,11 @@ void pose_expand_offsets(Problem &p, Lengths lengths)
 void pose_expand_lengths(Problem &p, Lengths lengths)
 {
     const Segments segments = make_segments(p, lengths);
-    u32 *const values = p.array<u32>(segments.count);
+    u32 *const values = p.input<u32>(segments.count);
     for_each(segments.count,
              [=] __device__(u64 s) { values[s] = segments.offsets[s + 1] - segments.offsets[s]; });
     p.job.values = values;
     p.job.count = static_cast<int>(segments.count);
-    p.input_bytes += segments.count * sizeof(u32);
     expect_expansion(p, segments);
 
     p.job.peer_array = p.array<u32>(segments.count + 1);

@@ -15,8 +15,16 @@ enum class Lengths {
     pareto_falling, // The same, with the longest first.
 };
 
-void pose_segmented_sum(Problem &p, Lengths lengths);
-void pose_segmented_scan(Problem &p, Lengths lengths);
+inline const char *name_of(Lengths lengths)
+{
+    static const char *const names[] = {
+        "1", "16", "100", "1000", "few", "pareto", "pareto_falling"
+    };
+    return names[static_cast<int>(lengths)];
+}
+
+template <class T> void pose_segmented_sum(Problem &p, Lengths lengths);
+template <class T> void pose_segmented_scan(Problem &p, Lengths lengths);
 void pose_segmented_sort(Problem &p, Lengths lengths);
 void pose_segmented_sort_pairs(Problem &p, Lengths lengths);
 

@@ -81,7 +81,7 @@ void pose_top_k(Problem &p, Keys kind, u64 k, bool sorted)
     const u64 count = p.extent.count;
     k = std::clamp<u64>(k, 1, count);
     const u32 *const keys = make_keys(p, kind);
-    u32 *const got = p.array<u32>(k);
+    u32 *const got = p.array<u32>(); // One peer sorts all the keys.
     p.require(got, k * sizeof(u32), [=] { check_top(keys, count, got, k); });
     if (sorted)
         p.require(

@@ -10,6 +10,12 @@ enum class Keys {
     equal,
 };
 
+inline const char *name_of(Keys kind)
+{
+    static const char *const names[] = { "uniform", "ascending", "equal" };
+    return names[static_cast<int>(kind)];
+}
+
 // Keys alone. Only rill's output is ever required to be `sorted`.
 void pose_top_k(Problem &p, Keys kind, u64 k, bool sorted);
 

@@ -16,7 +16,7 @@ static void require_match(const std::vector<Group> &groups, const Options &filte
         for (const Case &c : group.cases) {
             for (const std::string &path : group.paths) {
                 if (filter.wants_group(group.name) && filter.wants_case(c.name) &&
-                    filter.wants_path(path))
+                    filter.wants_path(c.is_drawn() ? c.path : path))
                     return;
             }
         }
@@ -26,10 +26,11 @@ static void require_match(const std::vector<Group> &groups, const Options &filte
 
 static std::vector<Group> chosen_groups(const Options &options)
 {
-    std::vector<Group> groups = { prefix_group(),     live_group(),      sort_group(),
-                                  comparator_group(), merge_group(),     axis_group(),
-                                  segments_group(),   histogram_group(), topk_group(),
-                                  create_group(),     launch_group(),    pipeline_group() };
+    std::vector<Group> groups = { prefix_group(),       live_group(),      sort_group(),
+                                  comparator_group(),   merge_group(),     axis_group(),
+                                  segments_group(),     histogram_group(), topk_group(),
+                                  create_group(),       launch_group(),    pipeline_group(),
+                                  sweep_group(options), growth_group() };
     for (const std::string &word : options.groups)
         require_match(groups, { .groups = { word } }, "--group " + word);
     for (const std::string &word : options.cases)
@@ -39,7 +40,9 @@ static std::vector<Group> chosen_groups(const Options &options)
     require_match(groups, options, "all the filters together");
 
     for (Group &group : groups) {
-        std::erase_if(group.cases, [&](const Case &c) { return !options.wants_case(c.name); });
+        std::erase_if(group.cases, [&](const Case &c) {
+            return !options.wants_case(c.name) || (c.is_drawn() && !options.wants_path(c.path));
+        });
         // These two work on single operations.
         if (options.once || !options.policies.empty())
             std::erase_if(group.cases, [](const Case &c) { return !c.create; });
@@ -78,7 +81,7 @@ static void measure(const std::vector<Group> &groups, const std::string &output)
             rows.push_back(row);
         });
         std::fprintf(stderr, "\n== %s\n", group.name.c_str());
-        print_table(rows);
+        group.tabulate(rows);
         if (group.summarise)
             group.summarise(rows);
     }

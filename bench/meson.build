@@ -3,9 +3,11 @@ program_flags = ['-I' + meson.project_source_root() / 'examples']
 
 # Each is an object's name, its source and its own flags.
 device_units = [
+  ['cache_flush', 'harness/cache_flush.cu', []],
   ['empty_kernel', 'harness/empty_kernel.cu', []],
   ['axis_problems', 'problems/axis.cu', []],
   ['chain_problems', 'problems/chain.cu', []],
+  ['computed_problems', 'problems/computed.cu', []],
   ['graph_parent', 'launch/graph_parent.cu', []],
   ['histogram_problems', 'problems/histogram.cu', []],
   ['problem', 'problems/problem.cu', []],
@@ -33,7 +35,7 @@ relocatable_units = []
 foreach cccl, flags : cccl_flags
   # NVTX ranges would add to CUB's time on the host.
   flags += ['-DTHRUST_CUB_WRAPPED_NAMESPACE=' + cccl, '-DCCCL_DISABLE_NVTX']
-  foreach peers : ['segments', 'prefix', 'sort', 'histogram', 'top_k']
+  foreach peers : ['segments', 'prefix', 'sort', 'histogram', 'top_k', 'sweep_sums', 'sweep_runs', 'sweep_order']
     device_units += [[peers + '_' + cccl, 'peers' / peers + '.cu', flags]]
   endforeach
   foreach name : ['splat_binning', 'broad_phase', 'sparse_assembly', 'decode_step', 'group_by', 'breadth_first']
@@ -90,6 +92,7 @@ executable(
   'groups/axis.cpp',
   'groups/comparator.cpp',
   'groups/create.cpp',
+  'groups/growth.cpp',
   'groups/histogram.cpp',
   'groups/launch.cpp',
   'groups/live.cpp',
@@ -99,6 +102,8 @@ executable(
   'groups/segments.cpp',
   'groups/sort.cpp',
   'groups/sort_cases.cpp',
+  'groups/sweep.cpp',
+  'groups/sweep_menu.cpp',
   'groups/topk.cpp',
   'harness/attempt.cpp',
   'harness/drivers.cpp',
@@ -113,6 +118,7 @@ executable(
   'harness/trial.cpp',
   'launch/chain.cpp',
   'launch/costs.cpp',
+  'launch/from_kernel.cpp',
   'peers/programs/run.cpp',
   'programs/prepared.cpp',
   'programs/replays.cpp',

@@ -26,6 +26,7 @@ TITLES = {
     "segments": "Segments and expand",
     "histogram": "Histograms",
     "topk": "Top-k",
+    "sweep": "Random draws",
     "pipeline": "Whole pipelines",
 }
 COLUMNS = 4

@@ -3,6 +3,7 @@
 #define BENCH_GROUPS_H
 
 #include "harness/group.h"
+#include "harness/options.h"
 
 Group prefix_group();
 Group live_group();
@@ -16,5 +17,7 @@ Group topk_group();
 Group create_group();
 Group launch_group();
 Group pipeline_group();
+Group sweep_group(const Options &options);
+Group growth_group();
 
 #endif

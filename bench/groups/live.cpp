@@ -14,9 +14,12 @@ static void summarise(const Rows &rows)
 
 Group live_group()
 {
+    std::vector<Case> cases = prefix_group().cases;
+    for (Case &c : cases)
+        c.work = exact_size_work;
     return {
         .name = "live",
-        .cases = prefix_group().cases,
+        .cases = cases,
         .sizes = { 1U << 17, 1U << 20, 1U << 24, 1U << 28 },
         .paths = { "graph" },
         .live_percent = 1,

@@ -35,8 +35,10 @@ static void for_each_trial(const Group &group, const std::vector<NamedPolicy> &o
                            const std::function<void(const Trial &, const Operations &)> &visit)
 {
     for_each_problem(group, overrides, [&](const Case &c, const Problem &problem, const auto &ops) {
-        for (const Path path : { Path::graph, Path::stream }) {
-            if (std::count(group.paths.begin(), group.paths.end(), path_name(path)) > 0)
+        for (const Path path : { Path::graph, Path::stream, Path::device }) {
+            if (c.is_drawn()
+                    ? c.path == path_name(path)
+                    : std::count(group.paths.begin(), group.paths.end(), path_name(path)) > 0)
                 visit({ c, problem, path }, ops);
         }
     });
@@ -68,7 +70,7 @@ void compare_with_peers(const Group &group, const RowSink &sink)
     const Rivals rivals(group);
     for_each_trial(group, {}, [&](const Trial &trial, const Operations &ops) {
         const Problem &problem = trial.problem;
-        const double floor = floor_us(problem, trial.path);
+        const double floor = floor_us(problem, trial.path, trial.subject.cold);
         const Timing peer = rivals.best(trial, ops[0]).value_or(Timing{});
         const std::optional<Timing> rill = trial.time_rill(ops[0]);
         if (!rill)

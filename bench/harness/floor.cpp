@@ -3,10 +3,12 @@
 #include "harness/attempt.h"
 #include "harness/empty_kernel.h"
 #include "harness/trial.h"
+#include "launch/from_kernel.h"
 #include "problems/prefix.h"
 
 #include <algorithm>
 #include <cstdio>
+#include <map>
 
 Case copy_case()
 {
@@ -36,24 +38,28 @@ static double best_copy_bytes_per_us()
     return best;
 }
 
-static double empty_launch_us(Path path)
+static double empty_launch_us(Path path, bool cold)
 {
     double best = 0;
     for (const bool overlap : { false, true }) {
         attempt("empty launch", [&] {
-            const double us = Batch(empty_launch(overlap), path, effort_for(1)).time_us();
+            const Call launch = empty_launch(overlap);
+            const Call call = path == Path::device ? from_kernel(launch) : launch;
+            const double us = Batch(call, path, effort_for(1), cold).time_us();
             best = best > 0 ? std::min(best, us) : us;
         });
     }
-    std::fprintf(stderr, "empty launch, %s: %.2f us\n", path_name(path), best);
+    std::fprintf(stderr, "empty launch, %s%s: %.2f us\n", path_name(path), cold ? ", cold" : "",
+                 best);
     return best;
 }
 
-double floor_us(const Problem &problem, Path path)
+double floor_us(const Problem &problem, Path path, bool cold)
 {
     static const double bytes_per_us = best_copy_bytes_per_us();
-    static const double graph_us = empty_launch_us(Path::graph);
-    static const double stream_us = empty_launch_us(Path::stream);
-    return std::max(path == Path::graph ? graph_us : stream_us,
+    static std::map<std::pair<Path, bool>, double> launch_us;
+    if (!launch_us.contains({ path, cold }))
+        launch_us[{ path, cold }] = empty_launch_us(path, cold);
+    return std::max(launch_us[{ path, cold }],
                     bytes_per_us > 0 ? traffic(problem) / bytes_per_us : 0);
 }

@@ -21,8 +21,18 @@ struct Group {
     unsigned live_percent = 100;
     void (*measure)(const Group &, const RowSink &);
     void (*summarise)(const Rows &); // May be null.
+    void (*tabulate)(const Rows &) = print_table;
     bool with_peers = true;
     bool with_steps = false;
+
+    [[nodiscard]] Case case_named(const std::string &wanted) const
+    {
+        for (const Case &c : cases) {
+            if (c.name == wanted)
+                return c;
+        }
+        throw std::logic_error("the group " + name + " has no case " + wanted);
+    }
 };
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <thread>
 
-Case variant(const Case &base, const std::string &name, const std::function<void(Problem &)> &pose)
+Case variant(const Case &base, const std::string &name, const Pose &pose)
 {
     return { name, base.work, pose, base.create, base.name };
 }
@@ -90,16 +90,18 @@ std::vector<std::vector<Operation>> create_all(const std::vector<Case> &cases,
 rill_args launch_args(const Problem &problem)
 {
     const Job &job = problem.job;
+    const u64 spare = problem.extent.capacity - problem.extent.count;
+    const bool shaped = problem.axes.has_value(); // Then only the peers take counts.
     return {
-        .count = problem.live_count ? problem.extent.capacity : static_cast<u64>(job.count),
+        .count = job.count + spare,
         .live_count = problem.live_count,
         .keys = job.keys,
         .values = job.values,
         .flags = job.flags,
-        .other_count = static_cast<u64>(job.other_count),
+        .other_count = shaped ? 0 : static_cast<u64>(job.other_count),
         .other_keys = job.other_keys,
         .other_values = job.other_values,
-        .segment_length = static_cast<u64>(job.segment_length),
+        .segment_length = shaped ? 0 : static_cast<u64>(job.segment_length),
         .k = static_cast<u64>(job.k),
         .keys_out = job.keys_out,
         .values_out = job.values_out,
@@ -107,6 +109,7 @@ rill_args launch_args(const Problem &problem)
         .out_capacity = static_cast<u64>(job.out_capacity),
         .count_out = job.count_out,
         .index_out = job.index_out,
+        .initial = problem.initial.empty() ? nullptr : problem.initial.data(),
         .range = problem.range ? &*problem.range : nullptr,
         .axes = problem.axes ? &*problem.axes : nullptr,
     };

@@ -20,15 +20,28 @@ void call_rill(Function function, Arguments... arguments)
 struct Case {
     std::string name;
     std::string work; // Finds the peers. Cases that differ only in their inputs share it.
-    std::function<void(Problem &)> pose;
+    Pose pose;
     std::function<rill_status(const rill_policy &, rill_op **, rill_error *)> create;
     std::string operation; // If set, cases that have the same one are created only once.
     u64 size = 0;          // Set if the case has a shape of its own, in place of the group's sizes.
     std::string request;   // Set if its peers are in peers/arrays.py, which gives the syntax.
+
+    // The sweep's draws have a path of their own. They are timed briefly, beside every peer however
+    // slow.
+    std::string path;
+    bool cold = false; // The L2 cache is flushed before each call.
+
+    [[nodiscard]] bool is_drawn() const
+    {
+        return !path.empty();
+    }
 };
 
+// The work of a case whose peer is its own operation, launched with the exact count.
+inline constexpr char exact_size_work[] = "rill exact size";
+
 template <class Desc>
-Case make_case(const std::string &name, const std::function<void(Problem &)> &pose,
+Case make_case(const std::string &name, const Pose &pose,
                rill_status (*create)(const Desc *, const rill_env *, rill_op **, rill_error *),
                const Desc &desc, rill_determinism level = RILL_RUN_TO_RUN)
 {
@@ -41,7 +54,7 @@ Case make_case(const std::string &name, const std::function<void(Problem &)> &po
 }
 
 // A case that differs from `base` only in its problem, and so shares its operation and its peers.
-Case variant(const Case &base, const std::string &name, const std::function<void(Problem &)> &pose);
+Case variant(const Case &base, const std::string &name, const Pose &pose);
 
 Problem pose(const Case &c, Extent extent);
 
@@ -69,7 +82,7 @@ class Operation
 std::vector<std::vector<Operation>> create_all(const std::vector<Case> &cases,
                                                const std::vector<rill_policy> &policies);
 
-// The launch that solves a problem, with a count on the device if not all items are live.
+// The launch that solves a problem, which points into it.
 rill_args launch_args(const Problem &problem);
 
 #endif

@@ -12,14 +12,16 @@ Times rill, its peers and the floor, after checking each answer. Writes CSV to s
 and tables and a summary to standard error. Lists are separated by commas.
 
   --group LIST     prefix, live, sort, comparator, merge, axis, segments, histogram, topk,
-                   create, launch, pipeline
+                   create, launch, pipeline, sweep, growth
   --case LIST      cases whose names contain one of these; ^ and $ match a name's ends
   --sizes LIST     item counts, where numbers up to 30 are powers of two: 10,20,3000000;
                    cases with a shape in their name keep their own
-  --path LIST      graph, stream; for the create group cold, disk, memory;
+  --path LIST      graph, stream; for the sweep also device; for the create group cold, disk, memory;
                    for the launch group device_graph, dynamic, pipeline, host
   --peers WHICH    all, or none to time only rill and the floor (not in the launch group)
   --steps          in the pipeline group, also print the time of each of rill's steps
+  --seed HEX       picks the sweep's draws; of a commit's hash the first seven digits count
+  --draws N        how many cases the sweep draws, 300 by default
   --output FILE    write the CSV to FILE
   --policies LIST  instead of the CSV, print rill's time under each of these overrides, written
                    THREADSxITEMS[pPREFETCH_KIB][mMAX_BLOCKS]: 256x32,128x16p-1,256x8m528
@@ -27,6 +29,7 @@ and tables and a summary to standard error. Lists are separated by commas.
   --help
 
 --policies and --once take the prefix group and the graph path unless told otherwise.
+With --group sweep, each draw keeps its own path.
 Exit status: 0 if all went well, 1 if a case failed, 2 for a bad command line.
 )";
 
@@ -88,6 +91,22 @@ static uint64_t parse_size(const std::string &word)
     return number <= 30 ? uint64_t{ 1 } << number : number;
 }
 
+static uint32_t parse_seed(const std::string &word)
+{
+    if (word.empty() || word.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
+        throw std::invalid_argument("the seed '" + word + "' is not hexadecimal digits");
+    return static_cast<uint32_t>(std::stoul(word.substr(0, 7), nullptr, 16));
+}
+
+static uint32_t parse_draws(const std::string &word)
+{
+    std::string_view rest = word;
+    uint32_t number = 0;
+    if (!take(rest, "", number) || !rest.empty() || number < 1 || number > 10000)
+        throw std::invalid_argument("--draws is '" + word + "', expected 1 to 10000");
+    return number;
+}
+
 static NamedPolicy parse_policy(const std::string &word)
 {
     rill_policy policy{};
@@ -129,6 +148,10 @@ Options parse_options(const Words &words)
             if (which != "all" && which != "none")
                 throw std::invalid_argument("--peers is '" + which + "', expected all or none");
             options.with_peers = which == "all";
+        } else if (option == "--seed") {
+            options.seed = parse_seed(value());
+        } else if (option == "--draws") {
+            options.draws = parse_draws(value());
         } else if (option == "--output") {
             options.output = value();
         } else if (option == "--steps") {
@@ -149,7 +172,7 @@ Options parse_options(const Words &words)
             throw std::invalid_argument("--once and --policies write no CSV for --output to take");
         if (options.groups.empty())
             options.groups = { "prefix" };
-        if (options.paths.empty())
+        if (options.paths.empty() && !options.wants_group("sweep"))
             options.paths = { "graph" };
     }
     return options;

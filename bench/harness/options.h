@@ -17,6 +17,8 @@ struct Options {
     std::vector<uint64_t> sizes;
     std::vector<NamedPolicy> policies;
     std::string output;
+    uint32_t seed = 0;
+    uint32_t draws = 300;
     bool with_peers = true;
     bool with_steps = false;
     bool once = false;

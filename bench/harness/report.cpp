@@ -100,7 +100,7 @@ Rows largest_rows(const Rows &rows, const std::string &case_name)
         rows, [&](const Row &row) { return row.case_name == case_name && row.n == 1U << 28; });
 }
 
-static void print_measure(const std::string &title, double value, const std::string &note)
+void print_measure(const std::string &title, double value, const std::string &note)
 {
     std::fprintf(stderr, "%-58s %6.2f  (%s)\n", title.c_str(), value, note.c_str());
 }

@@ -47,6 +47,9 @@ using Measure = std::function<double(const Row &)>;
 void print_least(const std::string &title, const Rows &rows, const Measure &measure);
 void print_greatest(const std::string &title, const Rows &rows, const Measure &measure);
 
+// `note` goes in brackets after the value.
+void print_measure(const std::string &title, double value, const std::string &note);
+
 void print_mean_speedup(const std::string &title, const Rows &rows);
 
 void print_workspace(const Rows &rows);

@@ -1,10 +1,12 @@
 #include "harness/timer.h"
 
+#include "harness/cache_flush.h"
+
 #include <algorithm>
 
 const char *path_name(Path path)
 {
-    return path == Path::graph ? "graph" : "stream";
+    return path == Path::graph ? "graph" : path == Path::stream ? "stream" : "device";
 }
 
 double median(std::vector<double> samples)
@@ -23,9 +25,44 @@ Effort effort_for(std::uint64_t items, bool slow)
              small ? 41 : 7 };
 }
 
-Batch::Batch(std::function<void()> launch, Path path, Effort effort)
-    : call(std::move(launch)), calls(effort.calls), samples(effort.samples)
+using Event = Owned<cudaEvent_t, cudaEventDestroy>;
+
+static Event make_event()
 {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event), "creating an event");
+    return Event(event);
+}
+
+static void record(const Event &event)
+{
+    check(cudaEventRecord(event.get(), stream()), "recording an event");
+}
+
+static double us_between(const Event &start, const Event &end)
+{
+    float ms = 0;
+    check(cudaEventSynchronize(end.get()), "waiting for the timed calls");
+    check(cudaEventElapsedTime(&ms, start.get(), end.get()), "reading an event");
+    return ms * 1000.0;
+}
+
+double time_once_us(const std::function<void()> &call)
+{
+    const Event start = make_event(), end = make_event();
+    record(start);
+    call();
+    record(end);
+    return us_between(start, end);
+}
+
+Batch::Batch(std::function<void()> launch, Path path, Effort effort, bool cold)
+    : call(std::move(launch)), calls(effort.calls), samples(effort.samples), cold(cold)
+{
+    if (cold) {
+        calls = std::min(calls, 8); // A flush takes far longer than a small call.
+        queue_cache_flush();
+    }
     call(); // CUB loads its kernels on first use, which should not happen in a capture.
     if (path == Path::graph)
         graph = capture([this] { issue_calls(); });
@@ -33,11 +70,14 @@ Batch::Batch(std::function<void()> launch, Path path, Effort effort)
 
 void Batch::issue_calls() const
 {
-    for (int i = 0; i < calls; i++)
+    for (int i = 0; i < calls; i++) {
+        if (cold)
+            queue_cache_flush();
         call();
+    }
 }
 
-Graph capture(const std::function<void()> &work)
+Graph capture(const std::function<void()> &work, unsigned long long instantiation_flags)
 {
     check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal), "beginning a capture");
     std::exception_ptr failure;
@@ -54,7 +94,7 @@ Graph capture(const std::function<void()> &work)
     check(ended, "ending a capture");
 
     cudaGraphExec_t instance = nullptr;
-    check(cudaGraphInstantiate(&instance, captured, 0), "instantiating a graph");
+    check(cudaGraphInstantiate(&instance, captured, instantiation_flags), "instantiating a graph");
     return Graph(instance);
 }
 
@@ -71,28 +111,30 @@ void Batch::run() const
         issue_calls();
 }
 
-double Batch::time_us() const
+double Batch::median_us() const
 {
-    std::vector<Owned<cudaEvent_t, cudaEventDestroy>> marks;
-    for (int i = 0; i <= samples; i++) {
-        cudaEvent_t event = nullptr;
-        check(cudaEventCreate(&event), "creating an event");
-        marks.emplace_back(event);
-    }
+    std::vector<Event> marks(samples + 1);
+    std::generate(marks.begin(), marks.end(), make_event);
 
     // Nothing waits between batches, and the first is not timed. So a sample is the host's time
     // where the host is the slower, and otherwise the GPU's with no launch latency in it.
-    for (const auto &mark : marks) {
+    for (const Event &mark : marks) {
         run();
-        check(cudaEventRecord(mark.get(), stream()), "recording an event");
+        record(mark);
     }
-    check(cudaStreamSynchronize(stream()), "waiting for the timed calls");
 
     std::vector<double> times;
-    for (size_t i = 1; i < marks.size(); i++) {
-        float ms = 0;
-        check(cudaEventElapsedTime(&ms, marks[i - 1].get(), marks[i].get()), "reading an event");
-        times.push_back(ms * 1000.0 / calls);
-    }
+    for (size_t i = 1; i < marks.size(); i++)
+        times.push_back(us_between(marks[i - 1], marks[i]) / calls);
     return median(times);
+}
+
+double Batch::time_us() const
+{
+    const double us = median_us();
+    if (!cold)
+        return us;
+    const Batch flushes(queue_cache_flush, graph ? Path::graph : Path::stream, { calls, samples });
+    const double least_us = 0.5; // No launch takes less, so only noise could give it.
+    return std::max(us - flushes.median_us(), least_us);
 }

@@ -24,7 +24,7 @@ struct Trial {
     [[nodiscard]] std::optional<Timing> time_call(const std::string &name,
                                                   const std::function<void()> &call) const;
 
-    // The fastest peer. If not all items are live, that is `op` launched with the exact count.
+    // The fastest peer. For `exact_size_work` that is `op`.
     [[nodiscard]] std::optional<Timing> time_best_peer(const Operation &op) const;
 };
 

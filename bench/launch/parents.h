@@ -1,9 +1,10 @@
-// Kernels of one thread that launch rill. A failure shows as a wrong answer.
+// Kernels of one thread that launch other work. A failure shows as a wrong answer.
 #ifndef BENCH_LAUNCH_PARENTS_H
 #define BENCH_LAUNCH_PARENTS_H
 
 #include "problems/job.h"
 
+#include <cuda_runtime_api.h>
 #include <rill/rill.h>
 
 // What a kernel chooses of the chain's pipeline.
@@ -14,9 +15,13 @@ struct ChainArguments {
     u64 *count_out;
 };
 
-// These two must be captured.
+// These three must be captured.
 void queue_graph_parent(rill_launcher *launcher, const rill_args &arguments);
 void queue_graph_parent(rill_launcher *launcher, const ChainArguments &arguments);
+void queue_graph_parent(cudaGraphExec_t child);
+
+// How many of their launches have been refused so far. Waits for the stream.
+u32 count_refused_graphs();
 
 // An operation that `rill emit` has written from one of the descriptions in this folder.
 struct Emitted {

@@ -4,6 +4,7 @@
 #include "harness/text.h"
 #include "harness/trial.h"
 #include "launch/costs.h"
+#include "launch/from_kernel.h"
 #include "problems/chain.h"
 #include "problems/prefix.h"
 #include "problems/sort.h"
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <map>
 
-using DeviceGraph = Owned<rill_device_graph *, rill_device_graph_destroy>;
 using Result = std::optional<Timing>;
 
 static const u64 branches = 4;
@@ -29,9 +29,8 @@ static Result time_graph(const Case &c, const Problem &problem, const std::strin
     return Trial{ c, problem, Path::stream }.time_call(name, [&] { launch_graph(graph); });
 }
 
-template <class Arguments>
 static Result time_device_graph(const Case &c, const Problem &problem, rill_device_graph *made,
-                                const Arguments &arguments)
+                                const ChainArguments &arguments)
 {
     const DeviceGraph graph(made);
     return time_graph(c, problem, "rill",
@@ -101,18 +100,18 @@ class Measurement
 
     void one_operation() const
     {
+        Problem problem = pose(c, { n, n });
+        if (wants("host")) {
+            const LaunchCost cost = launch_cost(Operation(c), problem);
+            sink({ c.name, n, "host", cost.rill_us, "empty kernels", cost.bare_us });
+        }
         if (!wants("dynamic") && !wants("device_graph"))
             return;
-        Problem problem = pose(c, { n, n });
         const Result cub = time_cub(problem);
         if (wants("dynamic") && n <= most_emitted_items)
             report("dynamic", time_dynamic(c, problem), cub);
-        if (wants("device_graph")) {
-            const rill_capacity capacity = { .count = n };
-            rill_device_graph *graph = nullptr;
-            call_rill(rill_device_graph_of_op, Operation(c).get(), &capacity, &graph);
-            report("device_graph", time_device_graph(c, problem, graph, launch_args(problem)), cub);
-        }
+        if (wants("device_graph"))
+            report("device_graph", Trial{ c, problem, Path::device }.time_rill(Operation(c)), cub);
     }
 
     void chains(u64 parts) const
@@ -198,6 +197,10 @@ static void summarise(const Rows &rows)
         print_least(path + ", least speed over the peer", own, &Row::speedup);
         print_mean_speedup(path + ", geometric mean", own);
     }
+    print_greatest(
+        "most host us of rill_launch above the driver's launches",
+        rows_where(rows_with_peer(rows), [](const Row &row) { return row.path == "host"; }),
+        [](const Row &row) { return row.rill_us - row.peer_us; });
 }
 
 Group launch_group()

@@ -1,5 +1,6 @@
 #include "launch/costs.h"
 
+#include "harness/empty_kernel.h"
 #include "harness/timer.h"
 
 #include <algorithm>
@@ -12,6 +13,28 @@ static double host_us(const std::function<void()> &work)
     work();
     return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
         .count();
+}
+
+LaunchCost launch_cost(const Operation &op, const Problem &problem)
+{
+    const rill_args args = launch_args(problem);
+    const u32 kernels = op.plan(args).launches;
+    const auto empty = empty_launch(true);
+    const u32 calls = 16; // So few never fill the stream's queue, where the host would wait.
+    std::vector<double> rill, bare;
+    problem.poison();
+    for (int round = 0; round < 201; round++) {
+        rill.push_back(host_us([&] {
+            for (u32 i = 0; i < calls; i++)
+                op.launch(args);
+        }));
+        bare.push_back(host_us([&] {
+            for (u32 i = 0; i < calls * kernels; i++)
+                empty();
+        }));
+    }
+    problem.verify(Side::rill);
+    return { median(rill) / calls, median(bare) / calls };
 }
 
 // Each pair of steps turns all items x into a running maximum of x + 1, through new temporaries.

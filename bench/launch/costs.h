@@ -1,8 +1,14 @@
-// What pipelines cost the host, and in memory.
+// What launches and pipelines cost the host, and in memory.
 #ifndef BENCH_LAUNCH_COSTS_H
 #define BENCH_LAUNCH_COSTS_H
 
 #include "launch/chain.h"
+
+// The host's time for rill_launch(), and for the driver's launch of as many empty kernels.
+struct LaunchCost {
+    double rill_us, bare_us;
+};
+LaunchCost launch_cost(const Operation &op, const Problem &problem);
 
 // From creating a chain of `steps` ready operations to its instantiated graph.
 double build_us(u64 steps);

@@ -224,6 +224,19 @@ TARGET_TEST(huge, expansions_histograms_and_top_k_count_in_64_bits)
         "the last two");
 }
 
+TARGET_TEST(huge, a_radix_select_counts_in_64_bits)
+{
+    const u64 n = huge_count(), k = n - 3000;
+    job least = typed_job(TOP_INDICES, RILL_U8, NULL);
+    least.index = NULL;
+    least.max_k = 0;
+    least.descending = false;
+    least.unordered = true;
+    least.views.keys = (rill_view){ .kind = RILL_COMPUTED, .source = "i < 2000 ? 9 : 4" };
+    check_outputs(&(closed_form){ .keys_out = "x == 4", .written = k }, least, &(trial){ 0 },
+                  (rill_args){ n, .k = k });
+}
+
 RILL_DEFINE_STRUCT(counter, { u64 *sum; });
 
 PATH_TEST(huge, indices_and_counts_pass_the_32_bit_edges)

@@ -48,9 +48,11 @@ void rill_plan_selection(const rill_shape *shape, const rill_request *request, u
                          rill_plan *out)
 {
     const rill_variant *variant = out->variant;
-    const uint64_t count = request->count / rill_merge_tile(variant) < LEAST_SIFTED_TILES
-                               ? request->count
-                               : rill_plan_sieve(shape, request, resident, out);
+    uint64_t count = request->count;
+    if (count / rill_merge_tile(variant) >= LEAST_SIFTED_TILES) {
+        rill_add_sort_buffers(shape, count, out); // Even with no sieve, which a smaller k may have.
+        count = rill_plan_sieve(shape, request, resident, out);
+    }
     const uint64_t bins = (uint64_t)variant->threads * RL_BINS_PER_THREAD, bits = rill_log2(bins);
     const uint32_t digits = (uint32_t)(rill_divide_up(shape->key_bits, bits) +
                                        rill_log2(rill_max(request->count, 2) - 1) / bits + 1);

@@ -212,10 +212,12 @@ static void plan_ranks(const rill_request *request, uint32_t resident, rill_plan
 static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,
                  rill_plan *out)
 {
-    rill_add_sort_buffers(shape, request->count, out);
-    if (rill_selects(shape, out->variant))
+    if (rill_selects(shape, out->variant)) {
         rill_plan_selection(shape, request, resident, out);
-    else if (by_buckets(out->variant))
+        return;
+    }
+    rill_add_sort_buffers(shape, request->count, out);
+    if (by_buckets(out->variant))
         rill_plan_buckets(shape, request, resident, out);
     else
         plan_ranks(request, resident, out);

@@ -97,7 +97,10 @@ typedef struct {
     uint16_t step, steps;     // Which of a kernel's repeated launches this is.
     uint8_t first_bit;        // Of the mask.
     bool has_initial;
-    bool has_splits;    // A kernel has found them for the merge that follows.
+    union {
+        bool has_splits; // A kernel has found them for the merge that follows.
+        bool has_index;  // The same for a search.
+    };
     bool loops;         // There may be more tiles than blocks, or tickets are drawn late.
     bool any_order;     // Kept items may be placed by a cursor.
     bool has_later;     // Other launches take the long segments, or hold a histogram's totals.

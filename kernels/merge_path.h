@@ -33,38 +33,58 @@ DEVICE void rl_bound_tile(const rl_params *p, const rl_pass *pass, const rl_pair
     rl_block_sync();
 }
 
-#define RL_IS_PLAIN(SLOT) (SLOT##_RAW && OTHER_##SLOT##_RAW)
-#define RL_PLAIN_ITEM(type, SLOT, at)                                                              \
-    ((const type *)((at) < source->middle ? p->head.data[RL_##SLOT]                                \
-                                          : p->head.data[RL_OTHER_##SLOT]) +                       \
-     rl_source_of(source, at))
-
-// rl_finish_copies() and a barrier complete this.
-DEVICE void rl_stage_runs(const rl_params *p, const rl_pass *pass, const rl_source *source,
-                          rl_shared *shared)
-{
-    const bool key_units = RL_IS_PLAIN(KEYS) && RL_GOES_IN_UNITS(rl_key),
-               value_units = RL_IS_PLAIN(VALUES) && RL_GOES_IN_UNITS(rl_value);
-    RL_MOVE_UNITS(rl_start_copy, rl_key, at, key_units ? source->live : 0, true, &shared->keys[at],
-                  RL_PLAIN_ITEM(rl_key, KEYS, at))
-    RL_MOVE_UNITS(rl_start_copy, rl_value, at, value_units ? source->live : 0, true,
-                  RL_STAGED_VALUE(shared, at), RL_PLAIN_ITEM(rl_value, VALUES, at))
-    UNROLL
-    for (u32 k = 0; k < SPAN; k++) {
-        const u32 at = rl_in_row(k);
-        if (at >= source->live)
-            continue;
-        if (!RL_IS_PLAIN(KEYS))
-            rl_get_key(p, pass, at >= source->middle, rl_source_of(source, at), &shared->keys[at]);
-        else if (!key_units)
-            RL_STAGE(rl_key, &shared->keys[at], RL_PLAIN_ITEM(rl_key, KEYS, at));
-        if (!RL_IS_PLAIN(VALUES))
-            rl_get_value(p, pass, at >= source->middle, rl_source_of(source, at),
-                         RL_STAGED_VALUE(shared, at));
-        else if (!value_units)
-            RL_STAGE(rl_value, RL_STAGED_VALUE(shared, at), RL_PLAIN_ITEM(rl_value, VALUES, at));
+// Defines rl_stage_keys() or rl_stage_values(), which rl_finish_copies() and a barrier complete.
+// Views go a run at a time, so that no branch keeps their loads apart.
+// NOLINTBEGIN(bugprone-macro-parentheses): types cannot take them.
+#define RL_DEFINE_STAGE(item, SLOT)                                                                \
+    DEVICE const rl_##item *rl_plain_##item(const rl_params *p, const rl_source *source, u32 at)   \
+    {                                                                                              \
+        const void *run =                                                                          \
+            at < source->middle ? p->head.data[RL_##SLOT] : p->head.data[RL_OTHER_##SLOT];         \
+        return (const rl_##item *)run + rl_source_of(source, at);                                  \
+    }                                                                                              \
+                                                                                                   \
+    DEVICE void rl_read_##item##s(const rl_params *p, const rl_pass *pass, bool second, u64 start, \
+                                  u32 at, u32 end, rl_##item *room)                                \
+    {                                                                                              \
+        enum {                                                                                     \
+            AT_ONCE = min(max(32 / sizeof(rl_##item), 1UL), min(SPAN, 8UL))                        \
+        };                                                                                         \
+        NO_UNROLL                                                                                  \
+        for (; at < end; at += AT_ONCE * THREADS) {                                                \
+            rl_##item items[AT_ONCE];                                                              \
+            UNROLL                                                                                 \
+            for (u32 k = 0; k < AT_ONCE; k++)                                                      \
+                rl_get_##item(p, pass, second, start + min(at + k * THREADS, end - 1), &items[k]); \
+            UNROLL                                                                                 \
+            for (u32 k = 0; k < AT_ONCE; k++)                                                      \
+                if (at + k * THREADS < end)                                                        \
+                    room[at + k * THREADS] = items[k];                                             \
+        }                                                                                          \
+    }                                                                                              \
+                                                                                                   \
+    DEVICE void rl_stage_##item##s(const rl_params *p, const rl_pass *pass,                        \
+                                   const rl_source *source, rl_##item *room)                       \
+    {                                                                                              \
+        if (!SLOT##_RAW || !OTHER_##SLOT##_RAW || RL_UNIT(rl_##item) < 4) {                        \
+            rl_read_##item##s(p, pass, false, source->starts[0], rl_thread(), source->middle,      \
+                              room);                                                               \
+            rl_read_##item##s(p, pass, true, source->starts[1], source->middle + rl_thread(),      \
+                              source->live, room);                                                 \
+        } else if (RL_GOES_IN_UNITS(rl_##item)) {                                                  \
+            RL_MOVE_UNITS(rl_start_copy, rl_##item, at, source->live, true, &room[at],             \
+                          rl_plain_##item(p, source, at))                                          \
+        } else {                                                                                   \
+            UNROLL                                                                                 \
+            for (u32 k = 0; k < SPAN; k++)                                                         \
+                if (rl_in_row(k) < source->live)                                                   \
+                    RL_STAGE(rl_##item, &room[rl_in_row(k)],                                       \
+                             rl_plain_##item(p, source, rl_in_row(k)));                            \
+        }                                                                                          \
     }
-}
+// NOLINTEND(bugprone-macro-parentheses)
+RL_DEFINE_STAGE(key, KEYS)
+RL_DEFINE_STAGE(value, VALUES)
 
 DEVICE void rl_merge_tile(const rl_params *p, const rl_pass *pass, rl_shared *shared, u64 tile)
 {
@@ -74,7 +94,9 @@ DEVICE void rl_merge_tile(const rl_params *p, const rl_pass *pass, rl_shared *sh
     rl_bound_tile(p, pass, &pair, shared, tile, live);
 
     const rl_source source = rl_between_splits(&pair, first, live, shared->splits);
-    rl_stage_runs(p, pass, &source, shared);
+    rl_stage_keys(p, pass, &source, shared->keys);
+    if (HAS_VALUES)
+        rl_stage_values(p, pass, &source, RL_STAGED_VALUE(shared, 0));
     rl_finish_copies();
     rl_block_sync();
 

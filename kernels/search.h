@@ -98,7 +98,8 @@ KERNEL(rl_move)
         if (SORTED_NEEDLES)
             unknown = max(shared->bounds[1], low) - low;
 #if STREAMS
-        unknown = rl_search_index(p, n, count, needles, ahead);
+        if (p->head.has_index)
+            unknown = rl_search_index(p, n, count, needles, ahead);
 #endif
         NO_UNROLL
         for (; unknown > 0; unknown /= 2) {

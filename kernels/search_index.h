@@ -69,12 +69,13 @@ KERNEL(rl_survey)
 // How many of the node's first `live` keys are ahead of the needle.
 DEVICE u32 rl_search_node(const rl_params *p, const rl_node *stored, u32 live, IN(rl_key) needle)
 {
+    const bool reads_all = sizeof(rl_key) <= 8; // Wider keys would take more loads than steps.
     rl_node node = *stored;
     u32 ahead = 0;
     UNROLL
     for (u32 half = NODE_KEYS / 2; half > 0; half /= 2) {
-        const bool is_ahead =
-            ahead + half <= live && rl_is_ahead(p, node.keys[half - 1], needle, FINDS_UPPER);
+        const rl_key key = reads_all ? node.keys[half - 1] : stored->keys[ahead + half - 1];
+        const bool is_ahead = ahead + half <= live && rl_is_ahead(p, key, needle, FINDS_UPPER);
         ahead += is_ahead ? half : 0;
         UNROLL
         for (u32 k = 0; k + 1 < half; k++)

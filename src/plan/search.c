@@ -4,6 +4,7 @@
 enum {
     MOST_WITHOUT_INDEX = 1 << 15,
     MOST_INDEXED_BYTES = 16,
+    CACHED_BYTES = 4096, // Keys that take no more stay in the L1 cache without an index.
     NODE_KEYS = 8,
     MOST_WARPS = 64, // On a multiprocessor.
 };
@@ -69,8 +70,10 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const uint64_t nodes = lowest / (NODE_KEYS - 1) + 2 * RL_INDEX_LEVELS;
     out->head.scratch_offsets[RL_INDEX] =
         rill_add_scratch(out, nodes * NODE_KEYS * shape->key.size);
+    out->head.has_index = request->longest_segment > CACHED_BYTES / shape->key.size;
     out->launches[RILL_SURVEY_KERNEL] =
-        (rill_launches){ rill_grid(out, rill_divide_up(lowest, variant->threads), resident), 1 };
+        (rill_launches){ rill_grid(out, rill_divide_up(lowest, variant->threads), resident),
+                         out->head.has_index };
 }
 
 const rill_planner rill_search_planner = { "search", tune, fit, list_files, plan, NULL };

@@ -126,6 +126,8 @@ rill_status rill_make_request(const rill_program *program, const rill_args *args
     out->count = count;
     out->other_count = args->other_count;
     out->longest_segment = has_rows ? rill_min(args->segment_length, count) : count;
+    if (shape->is.searches) // What each needle is sought in.
+        out->longest_segment = args->count;
     out->k = args->k;
     out->out_capacity = args->out_capacity ? args->out_capacity : count;
     out->bits = bits ? bits->end - bits->first : shape->key_bits;

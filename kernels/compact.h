@@ -17,6 +17,20 @@ typedef rl_value rl_result;
     RL_VALUE((shared)->rows, SUMS ? RL_RUN_END(shared, share, entry) - 1 : RL_LISTED(shared, entry))
 #endif
 
+#if HAS_RESULTS
+DEVICE void rl_get_result(const rl_params *p, const rl_shared *shared, const rl_share *share,
+                          u32 entry, u64 n, rl_result *result)
+{
+#if HAS_FLAGS
+    if (rl_skips_values(p)) {
+        rl_load_values(p, share->first + RL_LISTED(shared, entry), n, result);
+        return;
+    }
+#endif
+    *result = RL_ENTRY_RESULT(shared, share, entry);
+}
+#endif
+
 typedef struct {
     bool any;
     u32 past; // Which of the two is the held tile's.
@@ -54,7 +68,7 @@ DEVICE void rl_place_tile(const rl_params *p, const rl_place *tile, const rl_pas
 
 // Writes the window's first `count` entries, which are marked.
 DEVICE void rl_emit_marked(const rl_params *p, rl_shared *shared, const rl_past *past,
-                           const rl_share *share, u32 count)
+                           const rl_share *share, u32 count, u64 n)
 {
     const u64 capacity = p->head.out_capacity, first = share->marked_before;
     const u32 finished = CLOSES_RUNS ? min(rl_finished_entries(share, past), count) : count;
@@ -73,15 +87,20 @@ DEVICE void rl_emit_marked(const rl_params *p, rl_shared *shared, const rl_past 
             rl_store_keys_out(p, first + entry, capacity, RL_ENTRY_KEY(shared, entry));
 #endif
 #if HAS_RESULTS
-        if (!RESULTS_IN_UNITS && (!CLOSES_RUNS || entry < finished))
+        if (rl_skips_values(p)) {
+            rl_result result;
+            rl_get_result(p, shared, share, entry, n, &result);
+            rl_store_values_out(p, first + entry, capacity, result);
+        } else if (!RESULTS_IN_UNITS && (!CLOSES_RUNS || entry < finished)) {
             rl_store_values_out(p, first + entry, capacity, RL_ENTRY_RESULT(shared, share, entry));
+        }
 #endif
     }
 }
 
 // The first window is already listed.
 DEVICE void rl_emit_tile(const rl_params *p, rl_shared *shared, const rl_past *past, rl_share share,
-                         rl_unlisted *rest)
+                         rl_unlisted *rest, u64 n)
 {
     const u64 capacity = p->head.out_capacity;
     NO_UNROLL
@@ -89,7 +108,7 @@ DEVICE void rl_emit_tile(const rl_params *p, rl_shared *shared, const rl_past *p
         const u32 entries = PARTITIONS ? share.live - done : share.marked;
         const bool is_last = LISTED == ITEMS || entries <= WINDOW;
         const u32 marked = is_last ? share.marked : min(share.marked, WINDOW_STEP);
-        rl_emit_marked(p, shared, past, &share, rl_live(share.marked_before, marked, capacity));
+        rl_emit_marked(p, shared, past, &share, rl_live(share.marked_before, marked, capacity), n);
 #if PARTITIONS
         const u64 before = share.first + done - share.marked_before,
                   room = p->head.rejected_capacity;
@@ -109,7 +128,8 @@ DEVICE void rl_emit_tile(const rl_params *p, rl_shared *shared, const rl_past *p
 }
 
 #if DEFERS
-DEVICE void rl_hold_tile(const rl_shared *shared, const rl_share *share, rl_held *held)
+DEVICE void rl_hold_tile(const rl_params *p, const rl_shared *shared, const rl_share *share, u64 n,
+                         rl_held *held)
 {
     UNROLL
     for (u32 k = 0; k < LISTED && k * THREADS + rl_thread() < share->marked; k++) {
@@ -117,7 +137,7 @@ DEVICE void rl_hold_tile(const rl_shared *shared, const rl_share *share, rl_held
         held->keys[k] = RL_ENTRY_KEY(shared, k * THREADS + rl_thread());
 #endif
 #if HAS_RESULTS
-        held->results[k] = RL_ENTRY_RESULT(shared, share, k * THREADS + rl_thread());
+        rl_get_result(p, shared, share, k * THREADS + rl_thread(), n, &held->results[k]);
 #endif
     }
 }
@@ -223,7 +243,7 @@ DEVICE void rl_run_tile(const rl_params *p, rl_shared *shared, const rl_place *t
     held->any = defers;
     held->past ^= 1;
     if (defers)
-        rl_hold_tile(shared, &share, held);
+        rl_hold_tile(p, shared, &share, n, held);
 #endif
     if (!exists || defers)
         return;
@@ -233,5 +253,5 @@ DEVICE void rl_run_tile(const rl_params *p, rl_shared *shared, const rl_place *t
         rl_place_tile(p, tile, past, &share);
     if (rl_thread() == 0 && tile->index + 1 == tile->count && !any_order)
         rl_report_counts(p, share.marked_before + share.marked, n);
-    rl_emit_tile(p, shared, past, share, &rest);
+    rl_emit_tile(p, shared, past, share, &rest, n);
 }

@@ -90,8 +90,9 @@ typedef struct {
         struct {
             uint16_t fan_bits, levels;
         } tournament;
-        uint32_t digits;  // That a radix select may need.
-        uint32_t workers; // The threads that have a stack in scratch.
+        uint32_t digits;       // That a radix select may need.
+        uint32_t piece_blocks; // Those that a reduce of rows has for its long segments.
+        uint32_t workers;      // The threads that have a stack in scratch.
     };
     uint16_t resident_blocks; // That the whole target runs at once.
     uint16_t step, steps;     // Which of a kernel's repeated launches this is.

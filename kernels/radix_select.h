@@ -7,10 +7,12 @@
 #define DIGIT_COUNTS(digit) ((u64 *)(SELECTION + 1) + (u64)(digit)*DIGIT_BINS)
 // Atomics take time by the sector, so counts are short where they cannot overflow.
 #define HAS_SHORT_COUNTS (p->head.count <= UINT32_MAX)
-#define SELECTED_ROWS max(min(64U / (u32)sizeof(rl_key), 16U), 1U)
+#define SELECTED_ROWS min(64U / (u32)max(sizeof(rl_key), sizeof(rl_key_bits)), ITEMS)
+#define SELECTED (SELECTED_ROWS * THREADS)
 
 typedef struct {
-    u32 bins[DIGIT_BINS], sums[2][WARPS];
+    u32 bins[DIGIT_BINS], sums[2][WARPS], count;
+    u16 list[SELECTED];
     rl_undecided left;
     u64 place;
 } rl_select_shared;
@@ -46,9 +48,11 @@ DEVICE rl_undecided rl_find_undecided(const rl_params *p, rl_select_shared *shar
         return left;
     if (rl_thread() == 0)
         shared->left = left;
-    u64 wanted = left.wanted - rl_block_sum_before_wide(total, shared->sums);
+    u64 wanted = left.wanted - (HAS_SHORT_COUNTS ? rl_block_sum_before((u32)total, shared->sums[0])
+                                                 : rl_block_sum_before_wide(total, shared->sums));
+    const bool has_kth = wanted - 1 < total;
     UNROLL
-    for (u32 k = 0; k < RL_BINS_PER_THREAD; wanted -= counts[k++]) {
+    for (u32 k = 0; k < RL_BINS_PER_THREAD && has_kth; wanted -= counts[k++]) {
         if (wanted - 1 >= counts[k])
             continue;
         const u32 part = left.spread[0] == 0;
@@ -59,26 +63,33 @@ DEVICE rl_undecided rl_find_undecided(const rl_params *p, rl_select_shared *shar
     return shared->left;
 }
 
-// A block's share of the items, in whole rows of threads, and the keys of the part at hand.
+// A block's share of the items, in whole rows of threads, and the bits of the part at hand.
 typedef struct {
     u64 first;
     u32 left;
-    rl_key keys[SELECTED_ROWS];
+    rl_key_bits bits[SELECTED_ROWS];
 } rl_reader;
 
-#define SELECTED (SELECTED_ROWS * THREADS)
+DEVICE rl_key rl_selected_key(const rl_params *p, const rl_pass *pass, u64 first, u32 at)
+{
+    rl_key key;
+    if (KEYS_RAW || pass->keys)
+        return (pass->keys + first)[at];
+    rl_load_near(p, first, at, pass->outputs, &key);
+    return key;
+}
 
 // Past the end, a thread sees the last key again.
 DEVICE void rl_read_part(const rl_params *p, const rl_pass *pass, rl_reader *reader)
 {
     UNROLL
-    for (u32 k = 0; k < SELECTED_ROWS && reader->left > 0; k++) {
-        const u32 at = min(rl_in_row(k), reader->left - 1);
-        if (KEYS_RAW || pass->keys)
-            reader->keys[k] = (pass->keys + reader->first)[at];
-        else
-            rl_load_near(p, reader->first, at, pass->outputs, &reader->keys[k]);
-    }
+    for (u32 k = 0; k < SELECTED_ROWS && reader->left >= SELECTED; k++)
+        reader->bits[k] =
+            rl_node_of(p, rl_selected_key(p, pass, reader->first + rl_thread(), k * THREADS));
+    UNROLL
+    for (u32 k = 0; k < SELECTED_ROWS && reader->left - 1 < SELECTED - 1; k++)
+        reader->bits[k] = rl_node_of(
+            p, rl_selected_key(p, pass, reader->first, min(rl_in_row(k), reader->left - 1)));
 }
 
 DEVICE void rl_read_next_part(const rl_params *p, const rl_pass *pass, rl_reader *reader)
@@ -112,28 +123,27 @@ KERNEL(rl_main)
         DIGIT_COUNTS(0)[k] = 0;
     if (rl_block() > 0 || rl_thread() > 0)
         return;
-    const rl_undecided all = { { 0, 0 },
-                               { p->head.bit_mask >> p->head.first_bit, n - 1 },
+    const rl_undecided all = { { DESCENDING ? (rl_key_bits)~p->head.bit_mask : 0, 0 },
+                               { p->head.bit_mask, n - 1 },
                                p->head.k < n ? p->head.k : 0 };
     SELECTION->placed = 0;
     SELECTION->before[0] = all;
 }
 
-DEVICE void rl_count_digits(const rl_params *p, const rl_reader *reader, const rl_undecided *left,
-                            u32 *bins)
+DEVICE void rl_count_digits(const rl_reader *reader, const rl_undecided *left, u32 *bins)
 {
     const u32 shift = rl_digit_shift(left->spread[0] > 0 ? left->spread[0] : left->spread[1]);
+    const u32 rows = rl_rows_live(reader->left);
     UNROLL
     for (u32 k = 0; k < SELECTED_ROWS && left->spread[0] > 0; k++) {
-        const rl_key_bits above = rl_sort_bits(p, reader->keys[k]) - (rl_key_bits)left->low[0];
-        if (rl_in_row(k) < reader->left && above <= (rl_key_bits)left->spread[0])
+        const rl_key_bits above = reader->bits[k] - (rl_key_bits)left->low[0];
+        if ((k < rows) & (above <= (rl_key_bits)left->spread[0]))
             atomic_add_u32(&bins[above >> shift], 1);
     }
     UNROLL
     for (u32 k = 0; k < SELECTED_ROWS && left->spread[0] == 0; k++) {
         const u64 after = reader->first + rl_in_row(k) - left->low[1];
-        if (rl_in_row(k) < reader->left && after <= left->spread[1] &&
-            rl_sort_bits(p, reader->keys[k]) == left->low[0])
+        if (k < rows && reader->bits[k] == left->low[0] && after <= left->spread[1])
             atomic_add_u32(&bins[after >> shift], 1);
     }
 }
@@ -156,7 +166,7 @@ KERNEL(rl_survey)
         return;
     NO_UNROLL
     for (; reader.left > 0; rl_read_next_part(p, &pass, &reader))
-        rl_count_digits(p, &reader, &left, shared->bins);
+        rl_count_digits(&reader, &left, shared->bins);
     rl_block_sync();
     UNROLL
     for (u32 k = 0; k < RL_BINS_PER_THREAD; k++) {
@@ -168,45 +178,58 @@ KERNEL(rl_survey)
     }
 }
 
-// Writes what is selected of the part at hand. All threads call.
-DEVICE void rl_put_selected(const rl_params *p, rl_select_shared *shared, const rl_pass *pass,
-                            const rl_reader *reader, const rl_undecided *left)
+// Lists what is selected of the part at hand, and returns how many that is. All threads call.
+DEVICE u32 rl_list_selected(const rl_params *p, rl_select_shared *shared, const rl_reader *reader,
+                            const rl_undecided *left)
 {
     const rl_key_bits last = (rl_key_bits)(left->low[0] + left->spread[0]);
-    const u64 first = reader->first;
-    const u32 tied = rl_live(first, SELECTED, left->low[1] + left->spread[1] + 1);
-    const rl_key *keys = reader->keys;
-    u32 marks = 0;
+    const u32 tied =
+        rl_rows_live(rl_live(reader->first, SELECTED, left->low[1] + left->spread[1] + 1));
+    u32 ahead = 0, equal = 0;
     UNROLL
     for (u32 k = 0; k < SELECTED_ROWS; k++) {
-        const rl_key_bits bits = rl_sort_bits(p, keys[k]);
-        const bool is_selected = (bits < last) | ((bits == last) & (rl_in_row(k) < tied));
-        marks |= (u32)(is_selected & (rl_in_row(k) < reader->left)) << k;
+        ahead |= reader->bits[k] < last ? 1U << k : 0;
+        equal |= reader->bits[k] == last ? 1U << k : 0;
     }
-    if (!rl_block_any(marks != 0))
-        return;
-    const u32 count = rl_popcount(marks), before = rl_block_sum_before(count, shared->sums[0]);
-    if (rl_thread() == THREADS - 1)
-        shared->place = atomic_add_u64(&SELECTION->placed, before + count);
-    rl_value values[SELECTED_ROWS];
-    memset(values, 0, sizeof values);
-    UNROLL
-    for (u32 k = 0; HAS_VALUES && k < SELECTED_ROWS; k++) {
-        if (marks >> k & 1 && (VALUES_RAW || pass->values))
-            values[k] = pass->values[first + rl_in_row(k)];
-        else if (marks >> k & 1)
-            rl_load_values(p, first + rl_in_row(k), pass->outputs, &values[k]);
+    u32 marks = (ahead | (equal & ((1U << tied) - 1))) &
+                ((1U << rl_rows_live(min(reader->left, SELECTED))) - 1);
+    u32 entry = rl_block_sum_before(rl_popcount(marks), shared->sums[0]);
+    if (rl_thread() == THREADS - 1) {
+        shared->count = entry + rl_popcount(marks);
+        shared->place = shared->count > 0 ? atomic_add_u64(&SELECTION->placed, shared->count) : 0;
     }
+    NO_UNROLL
+    for (; marks != 0; marks &= marks - 1)
+        shared->list[entry++] = (u16)rl_in_row(rl_lowest_bit(marks));
     rl_block_sync();
-    u64 place = shared->place + rl_shuffle(before, 0);
-    UNROLL
-    for (u32 k = 0; k < SELECTED_ROWS; k++) {
-        const u32 lanes = rl_ballot(marks >> k & 1);
-        if (marks >> k & 1) {
-            rl_put_key(p, pass, place + rl_lanes_before(lanes), keys[k]);
-            rl_put_value(p, pass, place + rl_lanes_before(lanes), values[k]);
+    return shared->count;
+}
+
+DEVICE void rl_put_selected(const rl_params *p, const rl_select_shared *shared, const rl_pass *pass,
+                            u64 first, u32 count)
+{
+    enum {
+        AT_ONCE = 4
+    };
+    NO_UNROLL
+    for (u32 done = rl_thread(); done < count; done += AT_ONCE * THREADS) {
+        rl_key keys[AT_ONCE];
+        rl_value values[AT_ONCE];
+        memset(values, 0, sizeof values);
+        UNROLL
+        for (u32 k = 0; k < AT_ONCE; k++) {
+            const u32 at = shared->list[min(done + k * THREADS, count - 1)];
+            keys[k] = rl_selected_key(p, pass, first, at);
+            if (HAS_VALUES && (VALUES_RAW || pass->values))
+                values[k] = pass->values[first + at];
+            else if (HAS_VALUES)
+                rl_load_values(p, first + at, pass->outputs, &values[k]);
         }
-        place += rl_popcount(lanes);
+        UNROLL
+        for (u32 k = 0; k < AT_ONCE && done + k * THREADS < count; k++) {
+            rl_put_key(p, pass, shared->place + done + k * THREADS, keys[k]);
+            rl_put_value(p, pass, shared->place + done + k * THREADS, values[k]);
+        }
     }
 }
 
@@ -220,5 +243,6 @@ KERNEL(rl_finish)
     const rl_undecided left = rl_find_undecided(p, shared, p->head.digits);
     NO_UNROLL
     for (; reader.left > 0; rl_read_next_part(p, &pass, &reader))
-        rl_put_selected(p, shared, &pass, &reader, &left);
+        rl_put_selected(p, shared, &pass, reader.first,
+                        rl_list_selected(p, shared, &reader, &left));
 }

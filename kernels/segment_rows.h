@@ -1,6 +1,6 @@
 // Reduces segments of rows, column by column, so neighbouring threads read neighbouring values.
-// Threads take the short segments alone, and list the long ones. Blocks then take pieces of those,
-// and in a last launch the results of the pieces.
+// The first launch lists the long segments. In the second, blocks take pieces of those, and threads
+// take the short ones alone. The last joins the results of the pieces.
 
 #define STEP_ROWS (sizeof(rl_partial) <= 16 ? 8U : 2U)
 #define CARRIES 2U // A thread takes up to 2^this steps alone.
@@ -111,18 +111,27 @@ DEVICE void rl_list_long(const rl_params *p, u64 segment, u64 size)
         rl_store_relaxed(IS_FULL, 1);
 }
 
-KERNEL(rl_main)
+KERNEL(rl_prepare)
 {
     const rl_params *p = PARAMS;
     const u64 n = rl_begin(p), segments = rl_other_live_count(p);
     NO_UNROLL
-    for (u64 task = (u64)rl_block() * THREADS + rl_thread(); task < segments * LANES;
-         task += (u64)rl_blocks() * THREADS) {
+    for (u64 segment = (u64)rl_block() * THREADS + rl_thread(); segment < segments;
+         segment += (u64)rl_blocks() * THREADS) {
+        const u64 size = rl_extent_of(p, segment, segments, n).size;
+        if (size > MOST_ALONE)
+            rl_list_long(p, segment, size);
+    }
+}
+
+// For the thread that is the given one of so many.
+DEVICE void rl_reduce_short(const rl_params *p, u64 segments, u64 n, u64 thread, u64 threads)
+{
+    NO_UNROLL
+    for (u64 task = thread; task < segments * LANES; task += threads) {
         const rl_extent rows = rl_extent_of(p, task / LANES, segments, n);
         if (rows.size <= MOST_ALONE)
             rl_reduce_alone(p, task / LANES, segments, rows, (u32)(task % LANES), n);
-        else if (task % LANES == 0)
-            rl_list_long(p, task / LANES, rows.size);
     }
 }
 
@@ -172,20 +181,18 @@ typedef struct {
 
 // The first launch has a task for each piece, and the second for each long segment. If those are
 // not listed, the first has one for each segment. A task with no rows is none. Every lane calls.
-DEVICE rl_row_task rl_find_task(const rl_params *p, u64 listed, u64 number, u64 segments, u64 n)
+DEVICE rl_row_task rl_find_task(const rl_params *p, bool is_first, u64 listed, u64 number,
+                                u64 segments, u64 n)
 {
-    const bool by_pieces = listed != NOT_LISTED && p->head.step == 0;
+    const bool by_pieces = listed != NOT_LISTED && is_first;
     u64 later = by_pieces ? 1 : number + 1, end = by_pieces ? listed >> PIECE_BITS : later;
     RL_SEARCH(u64, later, end, WARP_SIZE, k, LONG_SEGMENTS[k].first_piece <= number)
     const rl_long_segment unlisted = { number, 0, 0 },
                           found = listed == NOT_LISTED ? unlisted : LONG_SEGMENTS[later - 1];
     const rl_extent all = rl_extent_of(p, found.segment, segments, n);
-    rl_row_task task = { found.segment,
-                         found.first_partial + number - found.first_piece,
-                         all,
-                         all,
-                         p->head.step > 0,
-                         !by_pieces || all.size <= PIECE };
+    rl_row_task task = { found.segment, found.first_partial + number - found.first_piece,
+                         all,           all,
+                         !is_first,     !by_pieces || all.size <= PIECE };
     if (by_pieces) {
         task.rows.first += (number - found.first_piece) * PIECE;
         task.rows.size = rl_live(task.rows.first, PIECE, all.first + all.size);
@@ -198,11 +205,9 @@ DEVICE rl_row_task rl_find_task(const rl_params *p, u64 listed, u64 number, u64 
     return task;
 }
 
-KERNEL(rl_finish)
+// Blocks share the launch's tasks for long segments. All threads call.
+DEVICE void rl_reduce_long(const rl_params *p, bool is_first, u64 segments, u64 n, u32 blocks)
 {
-    const rl_params *p = PARAMS;
-    const u64 n = rl_begin(p), segments = rl_other_live_count(p);
-    const bool is_first = p->head.step == 0;
     const u64 listed = !is_first ? *LISTED_IN_ALL : *IS_FULL ? NOT_LISTED : *CURSOR;
     if (rl_block() == 0 && rl_thread() == 0 && is_first)
         *LISTED_IN_ALL = listed;
@@ -212,8 +217,8 @@ KERNEL(rl_finish)
                       : is_first           ? listed % (1UL << PIECE_BITS)
                                            : listed >> PIECE_BITS;
     NO_UNROLL
-    for (u64 index = rl_block(); index < tasks * SLICES; index += rl_blocks()) {
-        const rl_row_task task = rl_find_task(p, listed, index / SLICES, segments, n);
+    for (u64 index = rl_block(); index < tasks * SLICES; index += blocks) {
+        const rl_row_task task = rl_find_task(p, is_first, listed, index / SLICES, segments, n);
         const u32 column = (u32)(index % SLICES) * COLUMNS + rl_thread() % COLUMNS;
         const rl_partial x =
             rl_reduce_together(p, task.of_partials, task.rows, min(column, WIDTH - 1), n);
@@ -225,4 +230,25 @@ KERNEL(rl_finish)
         else
             PARTIALS[task.partial * WIDTH + column] = x;
     }
+}
+
+// The first blocks take the pieces, which last longest.
+KERNEL(rl_main)
+{
+    const rl_params *p = PARAMS;
+    const u64 n = rl_begin(p), segments = rl_other_live_count(p);
+    const u32 for_long = p->head.piece_blocks;
+    if (rl_block() < for_long)
+        rl_reduce_long(p, true, segments, n, for_long);
+    else
+        rl_reduce_short(p, segments, n, (u64)(rl_block() - for_long) * THREADS + rl_thread(),
+                        (u64)(rl_blocks() - for_long) * THREADS);
+}
+
+KERNEL(rl_finish)
+{
+    const rl_params *p = PARAMS;
+    const u64 n = rl_begin_ahead(p), segments = rl_other_live_count(p);
+    rl_take_turn();
+    rl_reduce_long(p, false, segments, n, rl_blocks());
 }

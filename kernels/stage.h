@@ -129,13 +129,17 @@ typedef u8 rl_row_key;
 
 #define HAS_FLAGS (HAS_KEYS && COMPACTS && !MARKS_HEADS)
 
-// Where few items can be kept, values are read only for flags that are set.
+// Where few items can be kept, a value is read only once it is known to be. That would be too late
+// in place.
 #define MAY_SKIP_VALUES                                                                            \
-    (STREAMS && HAS_FLAGS && !PARTITIONS && BUILT_IN_TEST && !KEYS_RAW && BATCH > 1)
+    (STREAMS && HAS_FLAGS && !PARTITIONS && BUILT_IN_TEST && !KEYS_RAW && sizeof(rl_value) <= 16)
+
+#define MOST_BATCH (MAY_SKIP_VALUES && sizeof(rl_row_key) <= 4 ? min(ITEMS, 16U) : BATCH)
 
 DEVICE bool rl_skips_values(const rl_params *p)
 {
-    return MAY_SKIP_VALUES && p->head.out_capacity <= p->head.count / 16;
+    return MAY_SKIP_VALUES && p->head.out_capacity <= p->head.count / 16 &&
+           p->head.data[RL_VALUES] != p->head.data[RL_VALUES_OUT];
 }
 
 DEVICE void rl_load_item(const rl_params *p, bool with_keys, bool with_values, u64 i, u64 n,
@@ -160,35 +164,29 @@ DEVICE void rl_load_item(const rl_params *p, bool with_keys, bool with_values, u
 #define RL_ROW_VALUE(rows, at) (*(u8 *)(rows))
 #endif
 
-DEVICE void rl_load_batches(const rl_params *p, rl_row *rows, bool with_keys, bool with_values,
-                            u64 first, bool is_whole, bool skips, u32 live, u64 n)
+DEVICE void rl_load_batches(const rl_params *p, rl_row *rows, u32 batch, bool with_keys,
+                            bool with_values, u64 first, bool is_whole, u32 live, u64 n)
 {
     NO_UNROLL
-    for (u32 done = 0; done < (is_whole ? WARP_ITEMS : live); done += BATCH * WARP_SIZE) {
+    for (u32 done = 0; done < (is_whole ? WARP_ITEMS : live); done += batch * WARP_SIZE) {
         const u32 at = done + rl_lane();
-        if (BATCH == 1) {
+        if (batch == 1) {
             if (at < live)
                 rl_load_item(p, with_keys, with_values, first + at, n, &RL_ROW_KEY(rows, at),
                              &RL_ROW_VALUE(rows, at));
             continue;
         }
-        rl_row_key keys[BATCH];
-        rl_value values[BATCH];
+        rl_row_key keys[MOST_BATCH];
+        rl_value values[MOST_BATCH];
         memset(keys, 0, sizeof keys); // Or they would stay in registers between tiles.
         memset(values, 0, sizeof values);
         UNROLL
-        for (u32 k = 0; k < BATCH; k++)
+        for (u32 k = 0; k < batch; k++)
             if (is_whole || at + k * WARP_SIZE < live)
-                rl_load_item(p, with_keys, with_values && !skips, first + at + (u64)k * WARP_SIZE,
-                             n, &keys[k], &values[k]);
-#if HAS_FLAGS
+                rl_load_item(p, with_keys, with_values, first + at + (u64)k * WARP_SIZE, n,
+                             &keys[k], &values[k]);
         UNROLL
-        for (u32 k = 0; k < BATCH && skips; k++)
-            if (rl_keep(p, keys[k], 0))
-                rl_load_values(p, first + at + (u64)k * WARP_SIZE, n, &values[k]);
-#endif
-        UNROLL
-        for (u32 k = 0; k < BATCH; k++) {
+        for (u32 k = 0; k < batch; k++) {
             if (with_keys)
                 RL_ROW_KEY(rows, at + k * WARP_SIZE) = keys[k];
             if (with_values)
@@ -202,7 +200,7 @@ DEVICE void rl_load_batches(const rl_params *p, rl_row *rows, bool with_keys, bo
 DEVICE void rl_stage_rows(const rl_params *p, rl_row *rows, u64 first, u32 live, u64 n)
 {
     if (rl_skips_values(p) && live == WARP_ITEMS) {
-        rl_load_batches(p, rows, true, true, first, true, true, live, n);
+        rl_load_batches(p, rows, MOST_BATCH, true, false, first, true, live, n);
         return;
     }
     bool with_keys = false, with_values = false;
@@ -216,7 +214,7 @@ DEVICE void rl_stage_rows(const rl_params *p, rl_row *rows, u64 first, u32 live,
 #endif
     const bool has_view = (HAS_KEYS && !KEYS_RAW) || (HAS_VALUES && !VALUES_RAW);
     if (has_view && BATCH > 1 && live == WARP_ITEMS)
-        rl_load_batches(p, rows, with_keys, with_values, first, true, false, live, n);
+        rl_load_batches(p, rows, BATCH, with_keys, with_values, first, true, live, n);
     else if (with_keys || with_values)
-        rl_load_batches(p, rows, with_keys, with_values, first, false, false, live, n);
+        rl_load_batches(p, rows, BATCH, with_keys, with_values, first, false, live, n);
 }

@@ -1,9 +1,9 @@
-// Moves a tile's items that take several accesses each. If a thread took a whole item, each of a
+// Moves a tile's wide items. If a thread took a whole item, each of a
 // warp's accesses would touch a part of many sectors, so neighbouring threads take its units.
 
 #define RL_UNIT(type) ((u32)min(_Alignof(type), 16UL))
 #define RL_UNITS(type) ((u32)sizeof(type) / RL_UNIT(type))
-#define RL_GOES_IN_UNITS(type) (RL_UNIT(type) >= 4 && RL_UNITS(type) > 1)
+#define RL_GOES_IN_UNITS(type) (RL_UNIT(type) >= 4 && sizeof(type) > 16)
 
 // For all threads. The addresses `to` and `from` are expressions in `at`, which is below `count`.
 // NOLINTBEGIN(bugprone-macro-parentheses): names cannot take them.

@@ -32,6 +32,20 @@ TARGET_TEST(search, takes_every_ratio_and_distribution)
         check_ratios(build_tuned_on_gpu(form_job(f)));
 }
 
+RILL_DEFINE_STRUCT(three_words, { u32 words[3]; });
+
+// Narrow keys are read a node at a time, and wide ones singly.
+TARGET_TEST(search, many_keys_go_through_an_index)
+{
+    const rill_type *const keys[] = { RILL_U32, &three_words_type };
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        subject *s = build(typed_job(LOWER_BOUNDS, keys[k], NULL));
+        check_distributions(s, 60003, 65);
+        check_distributions(s, 60003, 2003);
+        check_shapes(s, 60003, 4);
+    }
+}
+
 TARGET_TEST(search, shares_the_order_of_floats)
 {
     job upper = typed_job(LOWER_BOUNDS, RILL_F32, NULL),

@@ -45,7 +45,7 @@ PATH_TEST(select, takes_a_few_items_by_the_flags_of_a_view)
     j.views.flags = (rill_view){ .stored = RILL_U32, .map = "x % 41 == 3" };
     const size_t count = 4100, kept = count / 41;
     trial t = { 0 };
-    const rill_args args = {
+    rill_args args = {
         .count = count,
         .flags = trial_input(&t, "flags", sequence(RILL_U32, count, 0, 1)),
         .values = trial_input(&t, "values", sequence(RILL_U32, count, 0, 2)),
@@ -53,5 +53,16 @@ PATH_TEST(select, takes_a_few_items_by_the_flags_of_a_view)
         .out_capacity = kept,
         .count_out = trial_output(&t, "count_out", NUMBERS(u64, kept)),
     };
-    check_trial(build(j), &t, args, "a few");
+    subject *s = build(j);
+    check_trial(s, &t, args, "a few");
+
+    // Later tiles overwrite the first one's values, so those cannot be read late.
+    const column after = sequence(RILL_U32, count, 0, 2);
+    memcpy(after.items, sequence(RILL_U32, kept, 6, 82).items, kept * sizeof(u32));
+    t = (trial){ 0 };
+    args.flags = trial_input(&t, "flags", sequence(RILL_U32, count, 0, 1));
+    args.values = args.values_out =
+        trial_update(&t, "values", sequence(RILL_U32, count, 0, 2), after);
+    args.count_out = trial_output(&t, "count_out", NUMBERS(u64, kept));
+    check_trial(s, &t, args, "a few in place");
 }

@@ -4,7 +4,7 @@
 enum {
     MOST_WITHOUT_INDEX = 1 << 15,
     MOST_INDEXED_BYTES = 16,
-    CACHED_BYTES = 4096, // Keys that take no more stay in the L1 cache without an index.
+    CACHED_BYTES = 224 * 1024, // Keys that take no more stay in the L1 cache without an index.
     NODE_KEYS = 8,
     MOST_WARPS = 64, // On a multiprocessor.
 };

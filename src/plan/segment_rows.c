@@ -16,7 +16,7 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
     variant->vector = (uint32_t)rill_min(width & -width, bytes <= 4 ? 4 : bytes <= 8 ? 2 : 1);
     variant->shared_bytes = (variant->threads + (RL_MAX_DEPTH << variant->fan_bits)) * bytes;
     variant->registers = bytes <= 8 ? 64 : 128;
-    variant->kernels[RILL_MAIN_KERNEL] = RILL_PLAIN_KERNEL;
+    variant->kernels[RILL_PREPARE_KERNEL] = RILL_PLAIN_KERNEL;
     variant->kernels[RILL_FINISH_KERNEL] = RILL_TILE_KERNEL;
     return true;
 }
@@ -53,8 +53,13 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
         return;
     const uint64_t slices = rill_divide_up(shape->width, 1U << variant->fan_bits);
     out->board_words = RL_BOARD_HEAD_WORDS;
+    out->head.piece_blocks = rill_grid(out, pieces * slices, 2 * (uint64_t)resident);
+    out->launches[RILL_PREPARE_KERNEL] = (rill_launches){
+        rill_grid(out, rill_divide_up(request->other_count, variant->threads), resident), 1
+    };
+    out->launches[RILL_MAIN_KERNEL].blocks += out->head.piece_blocks;
     out->launches[RILL_FINISH_KERNEL] =
-        (rill_launches){ rill_grid(out, pieces * slices, resident), 2 };
+        (rill_launches){ rill_grid(out, pieces * slices, resident), 1 };
 }
 
 const rill_planner rill_segment_rows_planner = {

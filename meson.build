@@ -117,6 +117,7 @@ embedded = custom_target(
     'kernels/units.h',
     'kernels/vector.h',
     'kernels/warp.h',
+    'kernels/wide.h',
   ],
   output: ['embedded.c', 'embedded.h'],
   command: [find_program('scripts/embed.py'), '@CURRENT_SOURCE_DIR@', '@OUTPUT@', '@INPUT@'],

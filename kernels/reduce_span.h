@@ -7,6 +7,9 @@ typedef struct {
     rl_partial warps[WARPS];
     rl_partial pending[WARPS][ANY_ORDER ? 1 : RL_MAX_DEPTH];
     u64 ticket;
+#if ROW_BYTES
+    u32 room[THREADS * ROW_BYTES / 4];
+#endif
 } rl_shared;
 _Static_assert(sizeof(rl_shared) <= SHARED_BYTES, "the planner reserves enough shared memory");
 
@@ -52,8 +55,14 @@ DEVICE bool rl_load_shifted(const rl_params *p, rl_index first, u32 live, u64 n,
 DEVICE void rl_load_step(const rl_params *p, bool may_shift, rl_index first, u32 live, u64 n,
                          rl_value items[ITEMS])
 {
-    const bool shifts = may_shift && VALUES_RAW && VECTOR > 1 && VECTOR <= 4;
-    if (!shifts && live == STEP && rl_vectors_are_aligned(p) &&
+#if ROW_BYTES
+    if (rl_ballot(live == STEP)) {
+        rl_load_wide(p, WIDE_ROOM(((rl_shared *)rl_shared_memory())->room), first, ROW, items);
+        return;
+    }
+#endif
+    const bool shifts = may_shift && VALUES_RAW && READS_VECTORS && VECTOR <= 4;
+    if (!ROW_BYTES && !shifts && live == STEP && rl_vectors_are_aligned(p) &&
         (!SEGMENTED || first % VECTOR == 0)) {
         UNROLL
         for (u32 k = 0; k < ITEMS; k += VECTOR)
@@ -114,21 +123,44 @@ DEVICE rl_partial rl_reduce_span(const rl_params *p, rl_index first, rl_index en
     return rl_join_lanes(p, total, WARP_SIZE, WARP_SIZE);
 }
 #else
+#define ROWS (ITEMS / VECTOR)
+
+// Leaves in lane r the tree over row r of a step of `live` items, given each lane's part of each
+// row. Two lanes swap halves of their rows, so that each level has half as many to shuffle.
+DEVICE rl_partial rl_join_along_rows(const rl_params *p, rl_partial rows[ROWS], u32 live)
+{
+    UNROLL
+    for (u32 distance = 1; distance < WARP_SIZE; distance *= 2) {
+        const bool swaps = distance < ROWS, is_right = rl_lane() & distance;
+        const u32 row = rl_lane() % min(2 * distance, ROWS),
+                  middle = (rl_lane() & -(2 * distance)) + distance;
+        UNROLL
+        for (u32 k = 0; k < ROWS; k += 2 * distance) {
+            rl_partial left = rows[k], right = rows[swaps ? k + distance : k];
+            const rl_partial other =
+                rl_shuffle_partial(is_right ? left : right, rl_lane() ^ distance);
+            left = swaps && is_right ? other : left;
+            right = swaps && is_right ? right : other;
+            const bool joins = (swaps || rl_lane() % (2 * distance) < ROWS) &&
+                               (k + row) * ROW + middle * VECTOR < live;
+            rows[k] = IF_LIVE(joins) ? rl_join(p, left, right) : left;
+        }
+    }
+    return rows[0];
+}
+
 // Leaves in lane 0 the tree over one step.
 DEVICE rl_partial rl_reduce_step(const rl_params *p, bool may_shift, rl_index first, rl_index end,
                                  u64 n)
 {
     const u32 live = rl_live_at(first, STEP, end);
-    rl_partial nodes[ITEMS], rows[ITEMS / VECTOR];
+    rl_partial nodes[ITEMS], rows[ROWS];
     rl_load_step(p, may_shift, first, live, n, nodes);
     UNROLL
-    for (u32 k = 0; k < ITEMS; k += VECTOR) {
-        const rl_partial mine = rl_join_array(p, &nodes[k], VECTOR, 1,
-                                              rl_live_after(rl_place_in_step(k), VECTOR, live));
-        const u32 lanes = (rl_live_after(k * WARP_SIZE, ROW, live) + VECTOR - 1) / VECTOR;
-        rows[k / VECTOR] = rl_join_lanes(p, mine, WARP_SIZE, lanes);
-    }
-    return rl_join_array(p, rows, ITEMS / VECTOR, ROW, rl_lane() == 0 ? live : 0);
+    for (u32 k = 0; k < ITEMS; k += VECTOR)
+        rows[k / VECTOR] = rl_join_array(p, &nodes[k], VECTOR, 1,
+                                         rl_live_after(rl_place_in_step(k), VECTOR, live));
+    return rl_join_lanes(p, rl_join_along_rows(p, rows, live), ROWS, (live + ROW - 1) / ROW);
 }
 
 // Leaves in lane 0 the tree over [first, end). Finished left halves wait on a stack, and each is

@@ -29,7 +29,33 @@ DEVICE void rl_apply_to_vector(const rl_params *p, u64 i, u64 n, const rl_value 
 #endif
 }
 
-DEVICE void rl_transform_vectors(const rl_params *p, u64 first, u64 n)
+#if ROW_BYTES
+// For a whole tile with a wide output.
+DEVICE void rl_transform_tile(const rl_params *p, u64 first, u64 n)
+{
+    rl_value items[ITEMS];
+    u32 *room = WIDE_ROOM(rl_shared_memory());
+    const u64 mine = first + rl_thread();
+    const bool deals = VALUES_RAW && _Alignof(rl_value) >= 4 && sizeof(rl_value) > 16 &&
+                       sizeof(rl_value) <= ROW_BYTES;
+    rl_take_turn();
+#if VALUES_RAW
+    if (deals)
+        rl_load_wide(p, room, mine - rl_lane(), THREADS, items);
+#endif
+    UNROLL
+    for (u32 k = 0; k < ITEMS && !deals; k++)
+        rl_load_values(p, mine + (u64)k * THREADS, n, &items[k]);
+    UNROLL
+    for (u32 k = 0; k < ITEMS; k++) {
+        const u64 i = mine + (u64)k * THREADS;
+        rl_stored_values_out stored, *array = (rl_stored_values_out *)p->head.data[RL_VALUES_OUT];
+        rl_convert_values_out(p, rl_map(p, items[k], i), i, &stored);
+        rl_write_shares(room, array + (i - rl_lane()), &stored, sizeof stored);
+    }
+}
+#else
+DEVICE void rl_transform_tile(const rl_params *p, u64 first, u64 n)
 {
     rl_value items[ITEMS];
     const u64 mine = first + (u64)rl_thread() * VECTOR;
@@ -41,6 +67,7 @@ DEVICE void rl_transform_vectors(const rl_params *p, u64 first, u64 n)
     for (u32 k = 0; k < ITEMS; k += VECTOR)
         rl_apply_to_vector(p, mine + (u64)k * THREADS, n, &items[k]);
 }
+#endif
 
 DEVICE void rl_transform_items(const rl_params *p, u64 first, u64 n)
 {
@@ -60,7 +87,7 @@ DEVICE void rl_transform_items(const rl_params *p, u64 first, u64 n)
 KERNEL(rl_main)
 {
     const rl_params *p = PARAMS;
-    bool vectors = VECTOR > 1 && rl_vectors_are_aligned(p);
+    bool vectors = ROW_BYTES || (VECTOR > 1 && rl_vectors_are_aligned(p));
 #if OUTPUT_VECTORS
     vectors &= rl_is_aligned(p->head.data[RL_VALUES_OUT], VECTOR * sizeof(rl_stored_values_out));
 #endif
@@ -69,7 +96,7 @@ KERNEL(rl_main)
     u64 first = (u64)rl_block() * TILE;
     NO_UNROLL
     for (; vectors && first + TILE <= n; first += (u64)rl_blocks() * TILE)
-        rl_transform_vectors(p, first, n);
+        rl_transform_tile(p, first, n);
     rl_wait_for_earlier_kernels();
     NO_UNROLL
     for (; first < n; first += (u64)rl_blocks() * TILE)

@@ -12,7 +12,7 @@ typedef rl_key rl_vectored;
 #define READS_ARRAY VALUES_DENSE
 typedef rl_value rl_vectored;
 #endif
-#define READS_VECTORS (READS_ARRAY && VECTOR > 1)
+#define READS_VECTORS (READS_ARRAY && VECTOR > 1 && !ROW_BYTES) // wide.h reads those with rows.
 
 // How many items lie before the first aligned vector, or VECTOR if none is aligned.
 DEVICE u32 rl_before_vectors(const rl_params *p)

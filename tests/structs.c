@@ -18,6 +18,7 @@ RILL_DEFINE_STRUCT(largest, { u8 bytes[16384] __attribute__((aligned(256))); });
 PATH_TEST(structs, small_ones_work_in_tiles)
 {
     check_job(typed_job(SUM, NULL, &record_type));
+    check_job(typed_job(SUM, NULL, &aligned_type));
     check_job(typed_job(INCLUSIVE_SCAN, NULL, &triple_type));
     check_job(typed_job(EXCLUSIVE_SCAN_BY_KEY, &triple_type, &aligned_type));
     check_job(typed_job(PARTITION, NULL, &triple_type));

@@ -31,6 +31,29 @@ PATH_TEST(transform, copies_and_maps)
     check_job(j);
 }
 
+RILL_DEFINE_STRUCT(five_words, { u32 words[5]; });
+RILL_DEFINE_STRUCT(eight_words, { u32 words[8]; });
+
+static void widen(void *out, const void *x, u64 i)
+{
+    const u32 *words = ((const five_words *)x)->words;
+    *(eight_words *)out =
+        (eight_words){ { words[4], words[3], words[2], words[1], words[0], (u32)i, 7, 9 } };
+}
+
+// Warps deal out the words of these, whose numbers are odd and even.
+PATH_TEST(transform, moves_wide_items)
+{
+    check_job(typed_job(COPY, NULL, &five_words_type));
+    check_job(typed_job(COPY, NULL, &eight_words_type));
+    job j = typed_job(COPY, NULL, &five_words_type);
+    j.output = &eight_words_type;
+    j.map = "const eight_words y = { { x.words[4], x.words[3], x.words[2], x.words[1], x.words[0],"
+            "(u32)i, 7, 9 } }; return y;";
+    j.serial.map = widen;
+    check_job(j);
+}
+
 RILL_DEFINE_STRUCT(tally, {
     u32 *visits;
     u64 *sum;

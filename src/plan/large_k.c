@@ -5,7 +5,7 @@
 
 enum {
     LEAST_SIFTED_TILES = 400, // Reading fewer again for each digit costs less than a sieve does.
-    BUSY_PARTS = 6,
+    BUSY_PARTS = 4,
     SELECTED_AT_ONCE = 4, // Items to a thread, before a block is added.
 };
 

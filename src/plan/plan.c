@@ -37,6 +37,13 @@ uint32_t rill_widest_vector(const rill_shape *shape, uint32_t view)
     return chunk % size == 0 ? chunk / size : 1;
 }
 
+bool rill_is_wide(const rill_shape *shape, uint32_t view)
+{
+    const rill_layout item = shape->views[view].stored;
+    return rill_is_dense(shape, view) && item.alignment >= sizeof(uint32_t) && item.size > 16 &&
+           item.size <= RILL_MAX_PARTIAL_BYTES;
+}
+
 uint64_t rill_add_scratch(rill_plan *plan, uint64_t bytes)
 {
     const uint64_t offset = plan->scratch_bytes;

@@ -52,7 +52,7 @@ typedef struct {
     uint32_t threads, items, vector;
     rill_kernel_kind kernels[RILL_KERNELS];
     uint32_t fan_bits;          // Of the look-back tree, or of a sort's merges or levels.
-    uint32_t row_bytes, listed; // Of the prefix engine.
+    uint32_t row_bytes, listed; // Of the prefix engine, and the first also of kernels/wide.h.
     bool streams, defers;       // The same; or a sort has several levels, and stages values late.
     uint32_t room;              // The most shared memory that a block can have.
     uint32_t shared_bytes, lesser_shared_bytes, pick_shared_bytes;
@@ -153,6 +153,9 @@ uint64_t rill_partial_words(const rill_shape *shape); // On the board.
 
 // The widest vector that a view's array allows, in items. A view of another kind allows any.
 uint32_t rill_widest_vector(const rill_shape *shape, uint32_t view);
+
+// Whether kernels/wide.h suits the view.
+bool rill_is_wide(const rill_shape *shape, uint32_t view);
 
 // Makes room in the launch's scratch, and returns the offset.
 uint64_t rill_add_scratch(rill_plan *plan, uint64_t bytes);

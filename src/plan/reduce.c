@@ -18,12 +18,19 @@ bool rill_fit_spans(const rill_shape *shape, rill_variant *variant)
     const bool has_pieces = shape->segments || shape->is.along_axes;
     const uint32_t without_array = shape->is.any_order && !has_pieces ? 1 : 4;
     const uint32_t widest = rill_widest_vector(shape, RL_VALUES);
-    variant->vector =
-        (uint32_t)rill_min(widest == UINT32_MAX ? without_array : widest, variant->items);
+    // A map to a narrower type may not need all of an item.
+    const bool is_wide = rill_is_wide(shape, RL_VALUES) && !shape->is.along_axes &&
+                         shape->views[RL_VALUES].stored.size == shape->value.size;
+    variant->vector = (uint32_t)rill_min(is_wide                ? 4
+                                         : widest == UINT32_MAX ? without_array
+                                                                : widest,
+                                         variant->items);
+    variant->row_bytes = is_wide ? variant->vector * shape->views[RL_VALUES].stored.size | 4 : 0;
 
     rill_layout shared = { 0, 0 };
     rill_reserve(&shared, warps * (1 + depth) * partial.size, partial.alignment);
-    rill_reserve(&shared, sizeof(uint64_t), sizeof(uint64_t));
+    rill_reserve(&shared, sizeof(uint64_t) + variant->threads * variant->row_bytes,
+                 sizeof(uint64_t));
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
     variant->registers = partial.size > 16 ? 255 : has_pieces ? 80 : 64;
     return partial.size <= RILL_MAX_PARTIAL_BYTES;
@@ -34,7 +41,7 @@ void rill_list_tree_files(rill_kernel_file files[RILL_MAX_KERNEL_FILES],
 {
     const rill_text *first[] = { &rill_text_warp,      &rill_text_board,   &rill_text_combine,
                                  &rill_text_reduction, &rill_text_partial, &rill_text_vector,
-                                 &rill_text_tree };
+                                 &rill_text_wide,      &rill_text_tree };
     for (size_t k = 0; k < COUNT_OF(first) + count; k++)
         files[k] = (rill_kernel_file){ k < COUNT_OF(first) ? first[k] : others[k - COUNT_OF(first)],
                                        true };

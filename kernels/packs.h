@@ -2,7 +2,7 @@
 // lists the others for the launches that sort buckets.
 
 #define HEAD_WORDS (SPAN_TILE / 32 + 2)
-_Static_assert(SPAN <= 33, "a span's heads lie in two words");
+_Static_assert(SPAN <= 33, "a span's heads lie in two words, and the next head in three");
 
 typedef struct {
     rl_tile_shared tile;
@@ -78,7 +78,9 @@ DEVICE u64 rl_place_of(const rl_pack *pack, u32 at)
 DEVICE u64 rl_heads_in_span(const rl_pack *pack)
 {
     const u32 start = rl_thread() * SPAN;
-    return ((u64)pack->heads[start / 32 + 1] << 32 | pack->heads[start / 32]) >> start % 32;
+    const u32 *words = &pack->heads[start / 32];
+    const u64 heads = ((u64)words[1] << 32 | words[0]) >> start % 32;
+    return SPAN > 32 && start % 32 == 31 ? heads | (u64)words[2] << 33 : heads;
 }
 
 // All threads call, and the items are ready on return.

@@ -63,11 +63,13 @@ DEVICE rl_undecided rl_find_undecided(const rl_params *p, rl_select_shared *shar
     return shared->left;
 }
 
-// A block's share of the items, in whole rows of threads, and the bits of the part at hand.
+// A block's share of the items, in whole rows of threads, the bits of the part at hand, and the
+// keys of the next, which are under way.
 typedef struct {
     u64 first;
     u32 left;
     rl_key_bits bits[SELECTED_ROWS];
+    rl_key next[SELECTED_ROWS];
 } rl_reader;
 
 DEVICE rl_key rl_selected_key(const rl_params *p, const rl_pass *pass, u64 first, u32 at)
@@ -79,24 +81,28 @@ DEVICE rl_key rl_selected_key(const rl_params *p, const rl_pass *pass, u64 first
     return key;
 }
 
-// Past the end, a thread sees the last key again.
-DEVICE void rl_read_part(const rl_params *p, const rl_pass *pass, rl_reader *reader)
+// Past the `left` items from `first`, a thread sees the last key again.
+DEVICE void rl_read_part(const rl_params *p, const rl_pass *pass, u64 first, u32 left,
+                         rl_key keys[SELECTED_ROWS])
 {
     UNROLL
-    for (u32 k = 0; k < SELECTED_ROWS && reader->left >= SELECTED; k++)
-        reader->bits[k] =
-            rl_node_of(p, rl_selected_key(p, pass, reader->first + rl_thread(), k * THREADS));
+    for (u32 k = 0; k < SELECTED_ROWS && left >= SELECTED; k++)
+        keys[k] = rl_selected_key(p, pass, first + rl_thread(), k * THREADS);
     UNROLL
-    for (u32 k = 0; k < SELECTED_ROWS && reader->left - 1 < SELECTED - 1; k++)
-        reader->bits[k] = rl_node_of(
-            p, rl_selected_key(p, pass, reader->first, min(rl_in_row(k), reader->left - 1)));
+    for (u32 k = 0; k < SELECTED_ROWS && left - 1 < SELECTED - 1; k++)
+        keys[k] = rl_selected_key(p, pass, first, min(rl_in_row(k), left - 1));
 }
 
-DEVICE void rl_read_next_part(const rl_params *p, const rl_pass *pass, rl_reader *reader)
+// Makes the next part, which starts so many items on, the one at hand.
+DEVICE void rl_advance(const rl_params *p, const rl_pass *pass, u32 items, rl_reader *reader)
 {
-    reader->first += SELECTED;
-    reader->left -= min(reader->left, SELECTED);
-    rl_read_part(p, pass, reader);
+    reader->first += items;
+    reader->left -= min(reader->left, items);
+    UNROLL
+    for (u32 k = 0; k < SELECTED_ROWS && reader->left > 0; k++)
+        reader->bits[k] = rl_node_of(p, reader->next[k]);
+    rl_read_part(p, pass, reader->first + SELECTED, reader->left - min(reader->left, SELECTED),
+                 reader->next);
 }
 
 // The start of every kernel but the first, which reads keys while it waits for its turn.
@@ -108,7 +114,8 @@ DEVICE rl_pass rl_start_reading(const rl_params *p, rl_reader *reader)
     memset(reader, 0, sizeof *reader);
     reader->first = rl_block() * each;
     reader->left = p->head.k > 0 ? rl_live(reader->first, (u32)each, n) : 0;
-    rl_read_part(p, &pass, reader);
+    rl_read_part(p, &pass, reader->first, reader->left, reader->next);
+    rl_advance(p, &pass, 0, reader);
     rl_take_turn();
     return pass;
 }
@@ -165,7 +172,7 @@ KERNEL(rl_survey)
     if (left.wanted == 0)
         return;
     NO_UNROLL
-    for (; reader.left > 0; rl_read_next_part(p, &pass, &reader))
+    for (; reader.left > 0; rl_advance(p, &pass, SELECTED, &reader))
         rl_count_digits(&reader, &left, shared->bins);
     rl_block_sync();
     UNROLL
@@ -242,7 +249,7 @@ KERNEL(rl_finish)
     pass.is_last = true;
     const rl_undecided left = rl_find_undecided(p, shared, p->head.digits);
     NO_UNROLL
-    for (; reader.left > 0; rl_read_next_part(p, &pass, &reader))
+    for (; reader.left > 0; rl_advance(p, &pass, SELECTED, &reader))
         rl_put_selected(p, shared, &pass, reader.first,
                         rl_list_selected(p, shared, &reader, &left));
 }

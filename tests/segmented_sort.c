@@ -44,6 +44,21 @@ TARGET_TEST(segmented_sort, rows_take_every_spread_of_lengths)
     check_every_spread(sort_of_rows());
 }
 
+// Each row ends with a thread's span, on the greatest key, and the next starts on the least.
+TARGET_TEST(segmented_sort, the_longest_spans_keep_to_their_segments)
+{
+    const size_t length = 33, rows = 150;
+    const job j =
+        with_policy(with_segments(typed_job(SORT_KEYS, RILL_U8, NULL), RILL_EQUAL_LENGTHS, NULL),
+                    (rill_policy){ .tiles = { .threads = 64, .items = 32, .max_blocks = 1 } });
+    problem p = ordering_problem(&j, rows * length, 0, 0, 1);
+    p.other.count = rows;
+    p.segment_length = length;
+    for (size_t i = 0; i < rows * length; i++)
+        *(u8 *)item(p.keys, i) = (u8)(i * 7 % length * UINT8_MAX / (length - 1));
+    check_problem(build(j), &p);
+}
+
 // Segments longer than a tile are divided into buckets by a sample of their keys.
 static void check_keys(job j)
 {

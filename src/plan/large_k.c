@@ -5,8 +5,8 @@
 
 enum {
     LEAST_SIFTED_TILES = 400, // Reading fewer again for each digit costs less than a sieve does.
-    BUSY_PARTS = 4,
-    SELECTED_AT_ONCE = 4, // Items to a thread, before a block is added.
+    BUSY_PARTS = 8,           // For each resident block, from which on bandwidth decides.
+    SELECTED_AT_ONCE = 4,     // Items to a thread, before a block is added.
 };
 
 // Follows SIFTS in kernels/bucket_lists.h.
@@ -57,7 +57,7 @@ void rill_plan_selection(const rill_shape *shape, const rill_request *request, u
     const uint32_t digits = (uint32_t)(rill_divide_up(shape->key_bits, bits) +
                                        rill_log2(rill_max(request->count, 2) - 1) / bits + 1);
     const uint64_t parts = rill_divide_up(count, (uint64_t)variant->threads * SELECTED_AT_ONCE);
-    // Until bandwidth decides, a launch leaves room for the next to start. A share fits 31 bits.
+    // A short launch leaves room for the next to start. A share fits 31 bits.
     const uint32_t useful = parts > (uint64_t)BUSY_PARTS * resident ? resident : (resident + 1) / 2;
     const uint32_t blocks =
         (uint32_t)rill_max(rill_grid(out, parts, useful), (request->count >> 31) + 1);

@@ -118,12 +118,19 @@ DEVICE u64 rl_resume_sort(const rl_params *p)
 
 #define rl_take_late_turn() (STREAMS || SEGMENTED ? (void)0 : rl_take_turn())
 
-// Level 0 reads the input or what a sieve has kept of it, and the first buffer that it fills is
-// never the output.
+// Where each value of the compared bits has a bucket, moving the items sorts them.
+DEVICE bool rl_moves_to_output(const rl_params *p)
+{
+    return BY_BITS && !SEGMENTED && KEYS_OUT_RAW && (VALUES_OUT_RAW || !HAS_VALUES) &&
+           p->head.bit_mask >> p->head.first_bit < BUCKETS && !rl_sorts_in_place(p);
+}
+
+// Level 0 reads the input or what a sieve has kept of it, and unless it can finish the sort, the
+// buffer that it fills is not the output.
 DEVICE rl_pass rl_level_buffers(const rl_params *p, u64 n, u32 step)
 {
     const u32 level = STREAMS ? step : 0;
-    rl_pass pass = rl_pass_between(p, n, level, level + 1, false);
+    rl_pass pass = rl_pass_between(p, n, level, level + 1 + rl_moves_to_output(p), false);
     if (level == 0 && rl_sifted(p) == 0)
         rl_use_inputs(p, &pass);
     return pass;

@@ -83,7 +83,7 @@ DEVICE void rl_dispatch_buckets(const rl_params *p, rl_bucket_shared *shared, u3
     if (bucket == 0)
         starts[BUCKETS] = segment->size;
     rl_block_sync();
-    if (bucket >= BUCKETS)
+    if (bucket >= BUCKETS || rl_moves_to_output(p))
         return;
 
     const u64 wanted = rl_wanted_from(p, segment->first);

@@ -33,6 +33,13 @@ DEVICE rl_pass rl_pass_between(const rl_params *p, u64 n, u32 from, u32 to, bool
     return pass;
 }
 
+DEVICE bool rl_sorts_in_place(const rl_params *p)
+{
+    void *const *data = p->head.data;
+    return !PICKS_TOP && ((KEYS_DENSE && data[RL_KEYS] == data[RL_KEYS_OUT]) ||
+                          (VALUES_DENSE && data[RL_VALUES] == data[RL_VALUES_OUT]));
+}
+
 // A pass over the inputs has no array for one that is a view.
 DEVICE void rl_use_inputs(const rl_params *p, rl_pass *pass)
 {

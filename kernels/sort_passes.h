@@ -5,13 +5,6 @@
 #define FAN (1U << FAN_BITS)
 #define FIRST_RUN (ITEMS_IN_TILES ? SPAN_TILE : 1)
 
-DEVICE bool rl_sorts_in_place(const rl_params *p)
-{
-    void *const *data = p->head.data;
-    return !PICKS_TOP && ((KEYS_DENSE && data[RL_KEYS] == data[RL_KEYS_OUT]) ||
-                          (VALUES_DENSE && data[RL_VALUES] == data[RL_VALUES_OUT]));
-}
-
 DEVICE rl_pass rl_pass_of(const rl_params *p, u64 n, u32 merged)
 {
     u32 merges = 0;

@@ -51,6 +51,18 @@ TARGET_TEST(axis_reduce, finds_the_first_extreme)
 
 #define STRIDES(...) ((const i64[]){ __VA_ARGS__ })
 
+TARGET_TEST(axis_reduce, plans_again_when_only_the_strides_change)
+{
+    subject *s = build_tuned_on_gpu(form_job(AXIS_SUMS));
+    i64 strides[] = { 30, 1 }, out_strides[] = { 1 };
+    const rill_axes axes = { 2, 2, { 20, 30 }, strides, out_strides };
+    check_axes(s, &axes);
+    strides[0] = 40;
+    check_axes(s, &axes);
+    out_strides[0] = 3;
+    check_axes(s, &axes);
+}
+
 // Most steps lie within one run of the innermost axis, and some cross into the next.
 TARGET_TEST(axis_reduce, takes_long_runs_of_several_reduced_axes)
 {

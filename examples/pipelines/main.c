@@ -1,5 +1,6 @@
 // Runs each program on a small problem, on the GPU or else on the CPU target, and checks every
-// frame against the serial answer. With --compile-only it has NVRTC compile them, and runs nothing.
+// frame against the serial answer. Arguments choose programs by how their names start. With
+// --compile-only it has NVRTC compile them all, and runs nothing.
 #include "../check.h"
 #include "problems/staged.h"
 
@@ -29,8 +30,24 @@ static void run_frames(rill_pipeline *p, const char *name, const problem *posed)
     unstage(&staged);
 }
 
+static char **chosen; // Ends in NULL. None means all.
+static int programs_run;
+
+static bool is_chosen(const char *name)
+{
+    for (char **start = chosen; *start; start++)
+        if (strncmp(name, *start, strlen(*start)) == 0)
+            return true;
+    return !*chosen;
+}
+
 static void run(const char *name, problem posed)
 {
+    if (!is_chosen(name)) {
+        free_problem(&posed);
+        return;
+    }
+    programs_run++;
     const bool launches = env.target.kind != RILL_COMPILE_ONLY;
     rill_pipeline *p = NULL;
     rill_pipeline_info info;
@@ -49,10 +66,10 @@ static void run(const char *name, problem posed)
 int main(int argc, char **argv)
 {
     rill_facts target;
-    if (argc == 2 && strcmp(argv[1], "--compile-only") == 0)
+    const bool only_compiles = argc == 2 && strcmp(argv[1], "--compile-only") == 0;
+    chosen = argv + 1 + only_compiles;
+    if (only_compiles)
         env.target.kind = RILL_COMPILE_ONLY;
-    else if (argc > 1)
-        errx(EXIT_FAILURE, "usage: pipelines [--compile-only]");
     else if (rill_env_facts(&env, &target, NULL) == RILL_NO_DEVICE)
         env.target.kind = RILL_CPU;
     check(rill_env_facts(&env, &target, &error));
@@ -66,5 +83,8 @@ int main(int argc, char **argv)
     run("filter, group, merge", pose_sales(1500, 50, 10));
     run("breadth-first search of a grid", pose_grid(12));
     run("breadth-first search of R-MAT", pose_rmat(6));
+    if (programs_run == 0)
+        errx(EXIT_FAILURE, "no such program; usage: pipelines [--compile-only | splat broad sparse "
+                           "decode filter breadth]");
     return EXIT_SUCCESS;
 }

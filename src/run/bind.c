@@ -87,6 +87,29 @@ __attribute__((noinline)) static void log_plan(const rill_shape *shape, const ri
              info.text);
 }
 
+// Copies words to `*kept` and moves that on. Returns whether they were there already.
+static bool keep_words(uint64_t **kept, const void *words, size_t count)
+{
+    const bool are_same = count == 0 || memcmp(*kept, words, count * sizeof **kept) == 0;
+    if (!are_same)
+        memcpy(*kept, words, count * sizeof **kept);
+    *kept += count;
+    return are_same;
+}
+
+// The same for all that the axes say, which the caller may have changed where it lies.
+static bool keep_axes(const rill_shape *shape, const rill_axes *axes, uint64_t *kept)
+{
+    const uint64_t form = (uint64_t)axes->reduced << 32 | axes->rank << 2 |
+                          (axes->strides != NULL) << 1 | (axes->out_strides != NULL);
+    const size_t rank = axes->rank, outputs = rank - (size_t)__builtin_popcount(axes->reduced);
+    bool are_same = keep_words(&kept, &form, 1);
+    are_same &= keep_words(&kept, axes->extents, rank);
+    are_same &=
+        keep_words(&kept, axes->strides, axes->strides ? rank * rill_input_count(shape) : 0);
+    return keep_words(&kept, axes->out_strides, axes->out_strides ? outputs : 0) && are_same;
+}
+
 rill_status rill_bind(const rill_program *program, const rill_facts *facts, const rill_args *args,
                       bool counts_vary, rill_planned *planned, rl_header *image, rill_error *err)
 {
@@ -97,7 +120,10 @@ rill_status rill_bind(const rill_program *program, const rill_facts *facts, cons
         return status;
     request.has_live_count |= counts_vary;
     request.tail = (char *)image + signature->tail_offset;
-    if (!planned->plan.variant || request.axes ||
+    const bool keeps_axes =
+        !request.axes || keep_axes(&program->shape, request.axes, planned->axes);
+    planned->request.axes = request.axes;
+    if (!planned->plan.variant || !keeps_axes ||
         memcmp(&planned->request, &request, sizeof request) != 0) {
         memcpy(&planned->request, &request, sizeof request);
         rill_make_plan(&program->shape, program->variants, facts, &request, &planned->plan);

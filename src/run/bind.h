@@ -19,6 +19,8 @@ void rill_plan_for_device(const rill_program *program, const rill_facts *facts,
 typedef struct {
     rill_request request;
     rill_plan plan;
+    // The rank and flags, the extents, each input's strides and the output's.
+    uint64_t axes[1 + RILL_MAX_AXES * (2 + RILL_MAX_INPUTS)];
 } rill_planned;
 
 // Plans a launch, checks its arguments, and makes its image. A plan that is already for the same

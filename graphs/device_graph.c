@@ -15,7 +15,7 @@ typedef struct {
     rill_pipeline *pipeline;
     const rill_choices *choices;
     rill_instance *instance;
-    uint32_t fields_at, block_at, patches_at;
+    uint32_t block_at, patches_at;
     size_t patch_count;
     char *device, *host; // The latter is NULL while the patches are only counted.
 
@@ -126,12 +126,11 @@ static void write_launcher(const maker *self)
         .version = RILL_DEVICE_VERSION,
         .form = choices->form,
         .arguments_size = choices->arguments_size,
-        .fields = (const rill_field *)(self->device + self->fields_at),
         .block = self->device + self->block_at,
         .instance = self->instance->executable,
         .launch_on_cpu = self->instance->graphs == &rill_cpu_graphs ? launch_on_cpu : NULL,
     };
-    rill_field *fields = (rill_field *)(self->host + self->fields_at);
+    rill_field *fields = (rill_field *)(self->host + sizeof(rill_launcher));
     for (size_t k = 0; k < choices->fields.count; k++) {
         fields[k] = choices->fields.items[k];
         if (choices->form.is_operation && rill_is_member(&fields[k], offsetof(rill_args, overflow)))
@@ -159,7 +158,8 @@ static rill_status make(maker *self, rill_error *err)
     const size_t word = sizeof(uint64_t);
     rill_status status = list_patches(self, err);
     rill_layout whole = { sizeof(rill_launcher), word };
-    self->fields_at = rill_reserve(&whole, choices->fields.count * sizeof(rill_field), word);
+    rill_reserve(&whole, rill_max(choices->fields.count, RILL_FETCHED_FIELDS) * sizeof(rill_field),
+                 word);
     self->block_at = rill_reserve(&whole, rill_round_up(choices->block_size, word), word);
     self->patches_at = whole.size;
     const size_t size = whole.size + self->patch_count * sizeof(rl_patch);

@@ -39,6 +39,68 @@ TARGET_TEST(device_graphs, bad_arguments_get_a_status_and_change_nothing)
     }
 }
 
+TARGET_TEST(device_graphs, an_argument_lasts_for_one_launch_even_if_that_is_refused)
+{
+    require_own_kernels();
+    const job scan = typed_job(EXCLUSIVE_SCAN, NULL, RILL_U32);
+    const rill_device_graph *graph = graph_of_op(scoped_op(&scan, test_env()));
+    const u32 *ones = device_sequence(N, 1, 0);
+    u32 *out = device_sequence(N, 0, 0), *total = device_sequence(1, 0, 0);
+    const rill_args plain = { N, .values = ones, .values_out = out };
+    rill_args full = plain;
+    full.live_count = on_device(&(u64){ 5 }, sizeof(u64));
+    full.initial = device_sequence(1, 100, 0);
+    full.total_out = total;
+    rill_args overlapping = full, with_unused = full;
+    overlapping.total_out = out;
+    with_unused.keys = ones;
+
+    const rill_args *between[] = { &plain, &full, &overlapping, &with_unused };
+    for (size_t k = 0; k < COUNT_OF(between); k++) {
+        cr_expect(launch_from_kernel(graph, between[k], sizeof plain) ==
+                  (k < 2 ? RILL_OK : RILL_INVALID_ARGUMENT));
+        cr_expect(launch_from_kernel(graph, &plain, sizeof plain) == RILL_OK);
+        expect_sequence(out, N, 0, 1, "without the options");
+        expect_sequence(total, 1, k == 0 ? 0 : 105, 0, "the total");
+    }
+}
+
+// The binder keeps the extents of only the first few.
+TARGET_TEST(device_graphs, any_two_of_many_buffers_are_checked_for_overlap)
+{
+    enum {
+        BUFFERS = 12,
+        ITEMS = 4
+    };
+    require_own_kernels();
+    rill_pipeline *p = scoped_pipeline(test_env());
+    const rill_op *next = mapper("x + 1");
+    u32 *symbols[BUFFERS], *apart[BUFFERS], *data = device_sequence((u64)BUFFERS * ITEMS, 0, 0);
+    for (size_t k = 0; k < BUFFERS; k++) {
+        const char name[] = { (char)('a' + k), 0 };
+        symbols[k] = rill_pipeline_buffer(p, name, RILL_U32, ITEMS, NULL);
+        apart[k] = data + k * ITEMS;
+        if (k > 0)
+            rill_pipeline_op(
+                p, name, next,
+                &(rill_args){ ITEMS, .values = symbols[k - 1], .values_out = symbols[k] });
+    }
+    rill_device_graph *graph = NULL;
+    REQUIRE_OK(rill_device_graph_of_pipeline(p, symbols, sizeof symbols, &graph, last_error()));
+    scoped_device_graph(graph);
+    for (size_t later = 1; later < BUFFERS; later++) {
+        for (size_t earlier = 0; earlier < later; earlier++) {
+            u32 *chosen[BUFFERS];
+            memcpy(chosen, apart, sizeof chosen);
+            chosen[later] = apart[earlier];
+            cr_expect(launch_from_kernel(graph, chosen, sizeof chosen) == RILL_INVALID_ARGUMENT,
+                      "buffers %zu and %zu", earlier, later);
+        }
+    }
+    cr_expect(launch_from_kernel(graph, apart, sizeof apart) == RILL_OK);
+    expect_sequence(apart[BUFFERS - 1], ITEMS, BUFFERS - 1, 0, "the last buffer");
+}
+
 typedef struct choices {
     u32 *out;
     const u32 *start, *in;

@@ -13,23 +13,34 @@ typedef enum rill_launch_order {
     RILL_TAIL_LAUNCH,
 } rill_launch_order;
 
-// Not for programs to use.
-struct rill_launcher {
-    uint32_t version, is_busy;
-    rill_form form;
+// Not for programs to use. The fields follow it, in room for at least RILL_FETCHED_FIELDS.
+struct __attribute__((aligned(16))) rill_launcher {
+    uint32_t version, is_busy; // Every version has these here.
     uint64_t arguments_size;
-    const rill_field *fields;
+    rill_form form;
+    rill_field_set defaults;
     char *block; // From which the graph's first node passes the arguments to the others.
     void *instance;
     rill_status (*launch_on_cpu)(void *instance);
 };
 
-// One thread would otherwise meet each field's cache miss in turn.
-RILL_INLINE void rill_prefetch_fields(const rill_launcher *launcher)
+enum {
+    RILL_FETCHED_FIELDS = 16
+};
+
+// One thread would otherwise meet each field's cache miss in turn. Prefetches are slower than
+// loads.
+RILL_INLINE void rill_fetch_launcher(const rill_launcher *launcher)
 {
 #ifdef __CUDA_ARCH__
-    for (uint32_t k = 0; k < launcher->form.essential; k++)
-        asm volatile("prefetch.L1 [%0];" ::"l"(launcher->fields + k));
+    const uint32_t sector = 32;
+    uint32_t all = 0;
+    RILL_UNROLL
+    for (uint32_t at = 0; at < sizeof *launcher + RILL_FETCHED_FIELDS * sizeof(rill_field);
+         at += sector)
+        all |= *(const uint32_t *)((const char *)launcher + at);
+    if (all == UINT32_MAX)
+        __nanosleep(0); // So that the loads are kept.
 #else
     (void)launcher;
 #endif
@@ -38,8 +49,11 @@ RILL_INLINE void rill_prefetch_fields(const rill_launcher *launcher)
 RILL_INLINE bool rill_claim_launcher(rill_launcher *launcher)
 {
 #ifdef __CUDA_ARCH__
-    const bool was_busy = atomicExch(&launcher->is_busy, 1);
-    __threadfence();
+    uint32_t was_busy;
+    asm volatile("atom.acquire.gpu.exch.b32 %0, [%1], 1;"
+                 : "=r"(was_busy)
+                 : "l"(&launcher->is_busy)
+                 : "memory");
     return !was_busy;
 #else
     return !__atomic_exchange_n(&launcher->is_busy, 1, __ATOMIC_ACQUIRE);
@@ -70,6 +84,16 @@ RILL_INLINE rill_status rill_start_launcher(const rill_launcher *launcher, rill_
 #endif
 }
 
+RILL_INLINE rill_status rill_fill_launcher(rill_launcher *launcher, const void *arguments,
+                                           size_t size)
+{
+    rill_fetch_launcher(launcher);
+    if (launcher->version != RILL_DEVICE_VERSION || size != launcher->arguments_size)
+        return RILL_INVALID_ARGUMENT;
+    return rill_status_of_fault(rill_bind_fields(launcher->form, (const rill_field *)(launcher + 1),
+                                                 arguments, launcher->block, &launcher->defaults));
+}
+
 // Call this from one thread of a kernel that itself runs in a graph. `arguments` and what it points
 // to in place of host memory are copied, and may be the thread's own variables. Gives:
 //
@@ -82,16 +106,13 @@ RILL_INLINE rill_status rill_start_launcher(const rill_launcher *launcher, rill_
 RILL_INLINE rill_status rill_launch_graph(rill_launcher *launcher, const void *arguments,
                                           size_t size, rill_launch_order order)
 {
-    if (!launcher || (!arguments && size > 0) || launcher->version != RILL_DEVICE_VERSION ||
-        size != launcher->arguments_size || (uintptr_t)arguments % sizeof(uint64_t) != 0 ||
+    if (!launcher || (!arguments && size > 0) || (uintptr_t)arguments % sizeof(uint64_t) != 0 ||
         (order != RILL_FIRE_AND_FORGET && order != RILL_TAIL_LAUNCH))
         return RILL_INVALID_ARGUMENT;
     arguments = arguments ? arguments : launcher; // Nothing is read of none.
-    rill_prefetch_fields(launcher);
     if (!rill_claim_launcher(launcher))
         return RILL_BUSY;
-    rill_status status = rill_status_of_fault(
-        rill_bind_fields(launcher->form, launcher->fields, arguments, launcher->block));
+    rill_status status = rill_fill_launcher(launcher, arguments, size);
     if (status == RILL_OK)
         status = rill_start_launcher(launcher, order);
     if (status != RILL_OK)

@@ -16,12 +16,14 @@
 // for.
 #ifdef __CUDA_ARCH__
 #define RILL_UNROLL _Pragma("unroll")
+#define RILL_NO_UNROLL _Pragma("unroll 1")
 #else
 #define RILL_UNROLL
+#define RILL_NO_UNROLL
 #endif
 
 // Rises whenever what is declared here or in device.h changes its layout or meaning.
-#define RILL_DEVICE_VERSION 1
+#define RILL_DEVICE_VERSION 2
 
 // The numbers of items that the fields refer to. For a pipeline, its counts follow RILL_ONE_ITEM.
 enum {
@@ -47,7 +49,10 @@ enum {
 };
 
 enum {
-    RILL_TABLES = 2 + RILL_MAX_COLUMNS // The arguments, their views, and each zip's columns.
+    RILL_ARGS_TABLE,
+    RILL_VIEWS_TABLE,
+    RILL_TABLES = 2 + RILL_MAX_COLUMNS, // Those, and each zip's columns.
+    RILL_ARGS_WORDS = sizeof(rill_args) / sizeof(uint64_t),
 };
 
 // What becomes of a field's word.
@@ -73,13 +78,18 @@ typedef struct rill_field {
     uint8_t in_place_of; // One more than the index of a field that it may equal.
 } rill_field;
 
+// A bit for each of the first 32 fields.
+typedef uint32_t rill_field_set;
+#define RILL_ALL_FIELDS UINT32_MAX
+
 typedef struct rill_form {
     uint32_t count;
-    uint32_t compared; // This many of the first fields must not overlap.
-    // Those from here on are unused, and are zero unless one of the watched words is set.
-    uint32_t essential;
-    bool is_operation; // The arguments are a rill_args.
-    uint64_t watched;  // A bit for each word of those: the unused ones, and `views`.
+    uint32_t compared;       // This many of the first fields must not overlap.
+    uint32_t essential;      // Those from here on are unused.
+    bool is_operation;       // The arguments are a rill_args.
+    rill_field_set optional; // If zero, these pass and store the same whatever the others are.
+    // The fields that read each word of a rill_args. All, for `views` and for an unused word.
+    rill_field_set readers[RILL_ARGS_WORDS];
 } rill_form;
 
 typedef enum rill_fault_kind {
@@ -173,103 +183,165 @@ RILL_INLINE uint64_t rill_field_bytes(const rill_field *field, const uint64_t *l
     return lengths[field->length] * field->size + field->extra_bytes;
 }
 
+// From here on, conditions are joined by & and | since a branch costs a lone GPU thread as much as
+// ten other instructions.
 RILL_INLINE rill_fault_kind rill_judge_field(const rill_field *field, uint64_t word,
                                              const uint64_t *lengths)
 {
-    if (word == 0)
-        return lengths[field->needed_by] ? RILL_FAULT_MISSING : RILL_NO_FAULT;
-    if (field->is_unused)
-        return RILL_FAULT_UNUSED;
-    if (field->kind == RILL_FIELD_COUNT && word > field->constant)
-        return RILL_FAULT_TOO_LARGE;
-    return field->alignment && word & (field->alignment - 1U) ? RILL_FAULT_MISALIGNED
-                                                              : RILL_NO_FAULT;
+    const bool is_missing = (word == 0) & (lengths[field->needed_by] != 0);
+    const bool is_unused = (word != 0) & field->is_unused;
+    const bool is_too_large = (field->kind == RILL_FIELD_COUNT) & (word > field->constant);
+    const bool is_misaligned = (field->alignment != 0) & ((word & (field->alignment - 1U)) != 0);
+    if (!(is_missing | is_unused | is_too_large | is_misaligned))
+        return RILL_NO_FAULT;
+    if (is_missing | is_unused)
+        return is_missing ? RILL_FAULT_MISSING : RILL_FAULT_UNUSED;
+    return is_too_large ? RILL_FAULT_TOO_LARGE : RILL_FAULT_MISALIGNED;
 }
 
 RILL_INLINE void rill_store_field(const rill_field *field, uint64_t word, uint64_t *lengths,
                                   const char **tables, char *image)
 {
-    switch (field->kind) {
-    case RILL_FIELD_WORD:
-        rill_write_word(image, field->to, word ? word : field->constant);
-        break;
-    case RILL_FIELD_COUNT:
-        rill_write_word(image, field->to, lengths[field->length] = word);
-        break;
-    case RILL_FIELD_CAPACITY:
-        rill_write_word(image, field->to, lengths[field->length]);
-        break;
-    case RILL_FIELD_VALUE:
-        if (word || field->size <= sizeof field->constant)
-            memcpy(image + field->to, word ? rill_as_pointer(word) : (const char *)&field->constant,
-                   field->size);
-        break;
-    case RILL_FIELD_PRESENCE:
+    const uint64_t constant = field->constant;
+    if (field->kind == RILL_FIELD_COUNT)
+        lengths[field->length] = word;
+    const uint64_t length = lengths[field->length];
+    if (field->kind >= RILL_FIELD_WORD && field->kind <= RILL_FIELD_CAPACITY)
+        rill_write_word(image, field->to,
+                        field->kind != RILL_FIELD_WORD ? length
+                        : word                         ? word
+                                                       : constant);
+    else if (field->kind == RILL_FIELD_PRESENCE)
         image[field->to] = (char)(word != 0);
-        break;
-    case RILL_FIELD_TABLE:
+    else if (field->kind == RILL_FIELD_TABLE)
         tables[field->to] = rill_as_pointer(word);
-        break;
-    default:
-        break;
-    }
+    else if (field->kind == RILL_FIELD_VALUE && word)
+        memcpy(image + field->to, rill_as_pointer(word), field->size);
+    else if (field->kind == RILL_FIELD_VALUE && field->size <= sizeof constant)
+        for (uint32_t k = 0; k < field->size; k++)
+            image[field->to + k] = (char)(constant >> 8 * k);
 }
 
-// The first field before `later` that overlaps it and may not, or `later` if there is none.
-RILL_INLINE uint32_t rill_find_overlap(const rill_field *fields, uint32_t later, const char *args,
+// The memory that a compared field points to.
+typedef struct rill_extent {
+    uint64_t start, size;
+    uint32_t field;
+} rill_extent;
+
+// The first so many that are not empty are kept. Later ones are worked out anew for each output.
+enum {
+    RILL_KEPT_EXTENTS = 8
+};
+
+RILL_INLINE rill_extent rill_extent_of(const rill_field *field, uint32_t k, uint64_t word,
                                        const uint64_t *lengths)
 {
-    const rill_field *b = &fields[later];
-    const uint64_t b_start = rill_read_word(args, b->from), b_size = rill_field_bytes(b, lengths);
-    if (!b->is_output || b_start == 0 || b_size == 0)
-        return later;
-    RILL_UNROLL
-    for (uint32_t earlier = 0; earlier < later; earlier++) {
-        const rill_field *a = &fields[earlier];
-        const uint64_t start = rill_read_word(args, a->from), size = rill_field_bytes(a, lengths);
-        const bool is_in_place = b->in_place_of == earlier + 1 && start == b_start;
-        if (start && size && !is_in_place && (start - b_start < b_size || b_start - start < size))
-            return earlier;
-    }
-    return later;
+    const uint64_t size = rill_field_bytes(field, lengths);
+    const rill_extent extent = { word, word ? size : 0, k };
+    return extent;
 }
 
-// Among the compared fields, outputs come last. `image` is aligned to 8 bytes.
-RILL_INLINE rill_fault rill_bind_fields(rill_form form, const rill_field *fields, const void *args,
-                                        char *image)
+// Neither may be empty.
+RILL_INLINE bool rill_extents_clash(rill_extent earlier, rill_extent output, uint32_t in_place_of)
 {
-    uint64_t lengths[RILL_LENGTHS];
+    const bool must_be_apart = (in_place_of != earlier.field + 1) | (earlier.start != output.start);
+    return must_be_apart & ((earlier.start - output.start < output.size) |
+                            (output.start - earlier.start < earlier.size));
+}
+
+// The first field before an output that overlaps it and may not, or else the output's own.
+RILL_INLINE uint32_t rill_find_overlap(const rill_field *fields, const char *args,
+                                       const uint64_t *lengths, const rill_extent *kept,
+                                       uint32_t kept_count, rill_extent output,
+                                       uint32_t in_place_of)
+{
+    RILL_NO_UNROLL
+    for (uint32_t k = 0; k < kept_count; k++)
+        if (rill_extents_clash(kept[k], output, in_place_of))
+            return kept[k].field;
+    if (kept_count < RILL_KEPT_EXTENTS)
+        return output.field;
+    RILL_NO_UNROLL
+    for (uint32_t k = kept[kept_count - 1].field + 1; k < output.field; k++) {
+        const rill_extent other =
+            rill_extent_of(&fields[k], k, rill_read_word(args, fields[k].from), lengths);
+        if (other.size > 0 && rill_extents_clash(other, output, in_place_of))
+            return k;
+    }
+    return output.field;
+}
+
+// The first field from `k` on that is not skipped.
+RILL_INLINE uint32_t rill_next_field(uint32_t k, rill_field_set skipped)
+{
+    const uint32_t ahead = ~(k < 32 ? skipped >> k : 0);
+#ifdef __CUDA_ARCH__
+    return k + __clz((int)__brev(ahead));
+#else
+    return k + (ahead ? (uint32_t)__builtin_ctz(ahead) : 32);
+#endif
+}
+
+// The fields that read a word which is not zero.
+RILL_INLINE rill_field_set rill_given_fields(const rill_form *form, const char *args)
+{
+    rill_field_set given = 0;
+    RILL_UNROLL
+    for (uint32_t k = 0; k < RILL_ARGS_WORDS; k++)
+        given |= rill_read_word(args, k * sizeof(uint64_t)) ? form->readers[k] : 0;
+    return given;
+}
+
+// Among the compared fields, outputs come last. `image` is aligned to 8 bytes. `defaults` are the
+// optional fields that it has as if they were zero, which are skipped for as long as they stay so.
+RILL_INLINE rill_fault rill_bind_fields(rill_form form, const rill_field *fields, const void *args,
+                                        char *image, rill_field_set *defaults)
+{
+    const char *const words = (const char *)args;
+    uint64_t lengths[RILL_LENGTHS] = { 0 };
     const char *tables[RILL_TABLES];
-    lengths[RILL_NO_ITEMS] = 0;
     lengths[RILL_ONE_ITEM] = 1;
-    tables[0] = (const char *)args;
-    uint64_t watched = 0;
+    tables[RILL_VIEWS_TABLE] = NULL;
+    rill_field_set given = 0;
     if (form.is_operation) {
         rill_measure_args((const rill_args *)args, lengths);
-        RILL_UNROLL
-        for (uint32_t k = 0; k < sizeof(rill_args) / sizeof watched; k++)
-            watched |= form.watched >> k & 1 ? rill_read_word(tables[0], k * sizeof watched) : 0;
+        given = rill_given_fields(&form, words);
     }
+    const rill_field_set skipped = *defaults &= ~given;
+    const uint32_t end = given == RILL_ALL_FIELDS ? form.count : form.essential;
+
+    rill_extent kept[RILL_KEPT_EXTENTS];
+    uint32_t kept_count = 0;
+    rill_fault overlap = { RILL_NO_FAULT, 0, 0, 0 }; // Any other fault goes before it.
     RILL_UNROLL
-    for (uint32_t k = 0; k < form.count; k++) {
-        if (k == form.essential && !watched)
+    for (uint32_t k = rill_next_field(0, skipped); k < form.count;
+         k = rill_next_field(k + 1, skipped)) {
+        if (k >= end)
             break;
         const rill_field field = fields[k]; // A copy cannot be changed by a store to the image.
-        const uint64_t word = rill_read_word(tables[field.table], field.from);
+        // Reading the arguments through `tables` would take a GPU far longer.
+        const uint64_t word = field.table == RILL_ARGS_TABLE
+                                  ? rill_read_word(words, field.from)
+                                  : rill_read_word(tables[field.table], field.from);
         const rill_fault fault = { rill_judge_field(&field, word, lengths), k, 0, word };
         if (fault.kind != RILL_NO_FAULT)
             return fault;
         rill_store_field(&field, word, lengths, tables, image);
+
+        const rill_extent own = rill_extent_of(&field, k, word, lengths);
+        if ((k >= form.compared) | (own.size == 0) | (overlap.kind != RILL_NO_FAULT))
+            continue;
+        if (field.is_output) {
+            overlap.field = k;
+            overlap.other_field =
+                rill_find_overlap(fields, words, lengths, kept, kept_count, own, field.in_place_of);
+            overlap.kind = overlap.other_field == k ? RILL_NO_FAULT : RILL_FAULT_OVERLAP;
+        }
+        if (kept_count < RILL_KEPT_EXTENTS)
+            kept[kept_count++] = own;
     }
-    RILL_UNROLL
-    for (uint32_t k = 0; k < form.compared; k++) {
-        const rill_fault fault = { RILL_FAULT_OVERLAP, k,
-                                   rill_find_overlap(fields, k, tables[0], lengths), 0 };
-        if (fault.other_field != k)
-            return fault;
-    }
-    const rill_fault none = { RILL_NO_FAULT, 0, 0, 0 };
-    return none;
+    *defaults = form.optional & ~given;
+    return overlap;
 }
 
 RILL_INLINE rill_status rill_status_of_fault(rill_fault fault)

@@ -91,8 +91,9 @@ static __device__ rill_status launch(const rill_args &args, cudaStream_t stream,
     image whole;
     for (uint32_t k = 0; k < sizeof plan.head / sizeof(uint64_t); k++)
         whole.words[k] = plan.head[k];
+    rill_field_set defaults = 0;
     const rill_status status =
-        rill_status_of_fault(rill_bind_fields(form, fields, &args, (char *)whole.words));
+        rill_status_of_fault(rill_bind_fields(form, fields, &args, (char *)whole.words, &defaults));
     if (status != RILL_OK)
         return status;
     // That stream would not keep the kernels in order.

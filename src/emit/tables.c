@@ -99,9 +99,11 @@ static void write_fields(FILE *out, const rill_program *program, const rill_axes
 {
     const rill_signature *signature = &program->signature;
     const rill_capacity most = { RILL_MAX_COUNT, { RILL_MAX_COUNT }, RILL_MAX_COUNT, NULL, axes };
-    fprintf(out, "constexpr rill_form form = {%u,%u,%u,true,%#" PRIx64 "};\n",
-            signature->form.count, signature->form.compared, signature->form.essential,
-            signature->form.watched);
+    fprintf(out, "constexpr rill_form form = {%u,%u,%u,true,0,{", signature->form.count,
+            signature->form.compared, signature->form.essential);
+    for (uint32_t k = 0; k < RILL_ARGS_WORDS; k++)
+        fprintf(out, "%#" PRIx32 ",", signature->form.readers[k]);
+    fputs("}};\n", out);
     fputs("static __device__ const rill_field fields[] = {\n", out);
     for (uint32_t k = 0; k < signature->form.count; k++) {
         const rill_field f = rill_field_for_device(&signature->fields[k], &most, true);

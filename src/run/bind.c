@@ -107,8 +107,8 @@ rill_status rill_bind(const rill_program *program, const rill_facts *facts, cons
     start_header(&program->shape, &planned->plan, args->bits, image);
     // Out of order, a tile could overwrite items that another has not read.
     image->any_order &= args->values != args->values_out;
-    const rill_fault fault =
-        rill_bind_fields(signature->form, signature->fields, args, (char *)image);
+    const rill_fault fault = rill_bind_fields(signature->form, signature->fields, args,
+                                              (char *)image, &(rill_field_set){ 0 });
     if (fault.kind != RILL_NO_FAULT)
         return refuse(program, &fault, err);
     return args->range ? rill_check_range(&program->shape, args->range, err) : RILL_OK;

@@ -7,9 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    ARGS_TABLE,
-    VIEWS_TABLE,
-    FIELDS_OF_ARGS = sizeof(rill_args) / sizeof(uint64_t) + 1, // `initial` takes two.
+    FIELDS_OF_ARGS = RILL_ARGS_WORDS + 1, // `initial` takes two.
     FIELDS_OF_VIEW = sizeof(rill_column_binding) / sizeof(uint64_t),
 };
 
@@ -85,11 +83,21 @@ static group group_of(const rill_field *field)
 {
     if (field->is_unused && field->kind == RILL_FIELD_CHECKED)
         return UNUSED;
-    if (field->table != ARGS_TABLE)
+    if (field->table != RILL_ARGS_TABLE)
         return ESSENTIAL;
     if (field->is_unused || field->length == RILL_NO_ITEMS || field->size == 0)
         return ESSENTIAL;
     return field->is_output ? COMPARED_OUTPUTS : COMPARED_INPUTS;
+}
+
+// For the field that comes next, which reads the rill_args itself.
+static void note_reader(rill_form *form, const rill_field *field)
+{
+    const rill_field_set own = form->count < 32 ? UINT32_C(1) << form->count : 0;
+    const bool wakes_all = group_of(field) == UNUSED || field->kind == RILL_FIELD_TABLE;
+    form->readers[field->from / sizeof(uint64_t)] |= wakes_all ? RILL_ALL_FIELDS : own;
+    if (field->needed_by == RILL_NO_ITEMS && field->kind != RILL_FIELD_CAPACITY)
+        form->optional |= own;
 }
 
 // Returns whether the field belongs to this pass.
@@ -100,8 +108,8 @@ static bool add(lister *self, bool is_used, rill_field field, rill_field_note no
         field = (rill_field){ .from = field.from, .table = field.table, .is_unused = true };
     if (group_of(&field) != self->group)
         return false;
-    if (field.table == ARGS_TABLE && (self->group == UNUSED || field.kind == RILL_FIELD_TABLE))
-        self->out->form.watched |= UINT64_C(1) << field.from / sizeof(uint64_t);
+    if (field.table == RILL_ARGS_TABLE)
+        note_reader(&self->out->form, &field);
     note.type = rill_mark_type(is_used ? type : NULL);
     self->out->notes[self->out->form.count] = note;
     self->out->fields[self->out->form.count++] = field;
@@ -236,13 +244,13 @@ static void add_slots(lister *self)
         SLOT(keys),         SLOT(values),   SLOT(flags),      SLOT(other_keys),
         SLOT(other_values), SLOT(keys_out), SLOT(values_out), SLOT(rejected_out),
     };
-    self->tables = VIEWS_TABLE + 1;
+    self->tables = RILL_VIEWS_TABLE + 1;
     for (uint32_t slot = 0; slot < RL_SLOTS; slot++) {
         const bool is_optional =
             shape->is.finds_index && slot == RL_VALUES_OUT && rill_is_dense(shape, slot);
         const uint8_t length = slot_length(shape, slot);
         const uint8_t needed_by = slot == RL_OTHER_KEYS ? RILL_OTHER_ITEMS : length;
-        const site at = { ARGS_TABLE,       VIEWS_TABLE,
+        const site at = { RILL_ARGS_TABLE,  RILL_VIEWS_TABLE,
                           length,           is_optional ? RILL_NO_ITEMS : needed_by,
                           offsets[slot][0], offsets[slot][1] };
         add_view(self, slot, &at);
@@ -342,7 +350,7 @@ rill_status rill_make_signature(const rill_spec *spec, rill_signature *out, rill
 
     lister all = { .spec = spec, .out = out }, *self = &all;
     for (self->group = 0; self->group < GROUPS; self->group++) {
-        ARGUMENT(views, true, false, NULL, .kind = RILL_FIELD_TABLE, .to = VIEWS_TABLE,
+        ARGUMENT(views, true, false, NULL, .kind = RILL_FIELD_TABLE, .to = RILL_VIEWS_TABLE,
                  .size = sizeof(rill_bindings));
         add_slots(self);
         add_counts(self);

@@ -57,8 +57,9 @@ static rill_status take_state(launch *self, rill_error *err)
     const rill_shape *shape = &self->op->program->shape;
     const bool may_overflow = shape->segments || shape->is.expands || head->live_count ||
                               head->other_live_count ||
-                              head->out_capacity < head->count + head->other_count ||
-                              head->rejected_capacity < head->count;
+                              ((shape->is.compacts || shape->is.merges) &&
+                               head->out_capacity < head->count + head->other_count) ||
+                              (shape->is.partitions && head->rejected_capacity < head->count);
     const bool needs_flag = may_overflow && !head->overflow;
     uint64_t board_bytes = self->plan->board_words * sizeof(uint64_t);
     rill_block **board = &self->board, **flag = &self->op->captured_overflow;

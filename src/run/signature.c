@@ -262,8 +262,8 @@ static void add_slots(lister *self)
         (rill_field_note){ spelling, RILL_MAX_VIEWS, .is_array = (is_device) }, type)
 #define ARGUMENT(name, ...) NAMED(name, #name, __VA_ARGS__)
 #define CAPACITY(name, is_used, which)                                                             \
-    ARGUMENT(name, true, false, NULL, .kind = RILL_FIELD_CAPACITY,                                 \
-             .to = offsetof(rl_header, name), .length = (which), .is_unused = !(is_used))
+    ARGUMENT(name, is_used, false, NULL, .kind = RILL_FIELD_CAPACITY,                              \
+             .to = offsetof(rl_header, name), .length = (which))
 #define COUNT(name, is_used, which)                                                                \
     NAMED(name, rill_count_name(shape, which), is_used, false, NULL, .kind = RILL_FIELD_COUNT,     \
           .to = offsetof(rl_header, name), .length = (which), .constant = rill_most(shape, which))

@@ -183,8 +183,7 @@ RILL_INLINE uint64_t rill_field_bytes(const rill_field *field, const uint64_t *l
     return lengths[field->length] * field->size + field->extra_bytes;
 }
 
-// From here on, conditions are joined by & and | since a branch costs a lone GPU thread as much as
-// ten other instructions.
+// From here on, conditions are joined by & and |, since branches are slow for a lone GPU thread.
 RILL_INLINE rill_fault_kind rill_judge_field(const rill_field *field, uint64_t word,
                                              const uint64_t *lengths)
 {
@@ -205,12 +204,9 @@ RILL_INLINE void rill_store_field(const rill_field *field, uint64_t word, uint64
     const uint64_t constant = field->constant;
     if (field->kind == RILL_FIELD_COUNT)
         lengths[field->length] = word;
-    const uint64_t length = lengths[field->length];
+    const uint64_t length = lengths[field->length], or_default = word ? word : constant;
     if (field->kind >= RILL_FIELD_WORD && field->kind <= RILL_FIELD_CAPACITY)
-        rill_write_word(image, field->to,
-                        field->kind != RILL_FIELD_WORD ? length
-                        : word                         ? word
-                                                       : constant);
+        rill_write_word(image, field->to, field->kind == RILL_FIELD_WORD ? or_default : length);
     else if (field->kind == RILL_FIELD_PRESENCE)
         image[field->to] = (char)(word != 0);
     else if (field->kind == RILL_FIELD_TABLE)
@@ -282,13 +278,14 @@ RILL_INLINE uint32_t rill_next_field(uint32_t k, rill_field_set skipped)
 #endif
 }
 
-// The fields that read a word which is not zero.
-RILL_INLINE rill_field_set rill_given_fields(const rill_form *form, const char *args)
+// The fields that read a word which is not zero. Taking the address of `form` would keep nvcc from
+// unrolling emitted source.
+RILL_INLINE rill_field_set rill_given_fields(rill_form form, const char *args)
 {
     rill_field_set given = 0;
     RILL_UNROLL
     for (uint32_t k = 0; k < RILL_ARGS_WORDS; k++)
-        given |= rill_read_word(args, k * sizeof(uint64_t)) ? form->readers[k] : 0;
+        given |= rill_read_word(args, k * sizeof(uint64_t)) ? form.readers[k] : 0;
     return given;
 }
 
@@ -305,10 +302,9 @@ RILL_INLINE rill_fault rill_bind_fields(rill_form form, const rill_field *fields
     rill_field_set given = 0;
     if (form.is_operation) {
         rill_measure_args((const rill_args *)args, lengths);
-        given = rill_given_fields(&form, words);
+        given = rill_given_fields(form, words);
     }
     const rill_field_set skipped = *defaults &= ~given;
-    const uint32_t end = given == RILL_ALL_FIELDS ? form.count : form.essential;
 
     rill_extent kept[RILL_KEPT_EXTENTS];
     uint32_t kept_count = 0;
@@ -316,7 +312,7 @@ RILL_INLINE rill_fault rill_bind_fields(rill_form form, const rill_field *fields
     RILL_UNROLL
     for (uint32_t k = rill_next_field(0, skipped); k < form.count;
          k = rill_next_field(k + 1, skipped)) {
-        if (k >= end)
+        if (k >= form.essential && given != RILL_ALL_FIELDS)
             break;
         const rill_field field = fields[k]; // A copy cannot be changed by a store to the image.
         // Reading the arguments through `tables` would take a GPU far longer.

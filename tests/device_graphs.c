@@ -26,11 +26,14 @@ TARGET_TEST(device_graphs, bad_arguments_get_a_status_and_change_nothing)
         { 9, .values = data, .values_out = (u8 *)(data + 10) + 2 },
         { N, .keys = data, .values = data, .values_out = data },
         { 9, .values = data, .values_out = data, .scratch = data + 9, .scratch_size = 9 },
+        { 9, .values = data, .values_out = data, .scratch_size = 9 },
     };
-    for (size_t k = 0; k < COUNT_OF(bad); k++)
+    for (size_t k = 0; k < COUNT_OF(bad); k++) {
+        cr_expect(launch_from_kernel(graph, &(rill_args){ 0 }, sizeof good) == RILL_OK);
         cr_expect(launch_from_kernel(graph, &bad[k], sizeof good) ==
                       (k == 0 ? RILL_LIMIT_EXCEEDED : RILL_INVALID_ARGUMENT),
                   "case %zu", k);
+    }
     cr_expect(launch_from_kernel(graph, &good, sizeof good - 8) == RILL_INVALID_ARGUMENT);
     expect_sequence(data, N, 0, 1, "refused");
     for (u32 round = 1; round <= 3; round++) {

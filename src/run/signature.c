@@ -96,7 +96,10 @@ static void note_reader(rill_form *form, const rill_field *field)
     const rill_field_set own = form->count < 32 ? UINT32_C(1) << form->count : 0;
     const bool wakes_all = group_of(field) == UNUSED || field->kind == RILL_FIELD_TABLE;
     form->readers[field->from / sizeof(uint64_t)] |= wakes_all ? RILL_ALL_FIELDS : own;
-    if (field->needed_by == RILL_NO_ITEMS && field->kind != RILL_FIELD_CAPACITY)
+    const bool is_scratch = field->needed_by == RILL_SCRATCH_ITEMS;
+    if (is_scratch)
+        form->readers[offsetof(rill_args, scratch_size) / sizeof(uint64_t)] |= own;
+    if (is_scratch || (field->needed_by == RILL_NO_ITEMS && field->kind != RILL_FIELD_CAPACITY))
         form->optional |= own;
 }
 

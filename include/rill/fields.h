@@ -301,8 +301,8 @@ RILL_INLINE rill_fault rill_bind_fields(rill_form form, const rill_field *fields
     tables[RILL_VIEWS_TABLE] = NULL;
     rill_field_set given = 0;
     if (form.is_operation) {
-        rill_measure_args((const rill_args *)args, lengths);
         given = rill_given_fields(form, words);
+        rill_measure_args((const rill_args *)args, lengths);
     }
     const rill_field_set skipped = *defaults &= ~given;
 

@@ -54,14 +54,14 @@ typedef struct {
     uint64_t kept;     // Or 0, if the sort is to read the input.
 } rl_sieve;
 
-// The items that a radix select has yet to tell apart: those whose bits, and whose position, lie
-// from `low` to `spread` above. It takes the first `wanted` of them, or all if that is 0.
+// The items that a radix select has yet to tell apart: those whose bits lie from `low` to `spread`
+// above. It takes the first `wanted` of them, or all if that is 0.
 typedef struct {
-    uint64_t low[2], spread[2];
-    uint64_t wanted;
+    uint64_t low, spread, wanted;
 } rl_undecided;
 
-// Its counts follow, RL_BINS_PER_THREAD to a thread for each digit.
+// The counts of each digit follow, RL_BINS_PER_THREAD to a thread, and then each block's of the
+// last.
 typedef struct {
     uint64_t placed;
     rl_undecided before[2]; // Odd and even digits.

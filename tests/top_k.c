@@ -103,7 +103,7 @@ static job unsorted(job j)
     return j;
 }
 
-// Without a sieve and with one, and with so few bins that positions take several digits.
+// Without a sieve and with one, and with so few bins that keys take many digits.
 TARGET_TEST(top_k, selects_an_unsorted_large_k)
 {
     const rill_policy few_bins = { .tiles = { .threads = 32, .items = 2 } };

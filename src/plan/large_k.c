@@ -4,7 +4,7 @@
 #include "kernels/bucket_state.h"
 
 enum {
-    LEAST_SIFTED_TILES = 400, // Reading fewer again for each digit costs less than a sieve does.
+    LEAST_SIFTED_TILES = 370, // Reading fewer again for each digit costs less than a sieve does.
     BUSY_PARTS = 8,           // For each resident block, from which on bandwidth decides.
     SELECTED_AT_ONCE = 4,     // Items to a thread, before a block is added.
 };
@@ -44,6 +44,16 @@ bool rill_selects(const rill_shape *shape, const rill_variant *variant)
     return shape->is.unordered && rill_can_sift(shape, variant);
 }
 
+// A short launch leaves room for the next to start. A share of the request's count fits 31 bits.
+static uint32_t selecting_blocks(const rill_plan *plan, const rill_request *request, uint64_t count,
+                                 uint32_t resident)
+{
+    const uint64_t parts =
+        rill_divide_up(count, (uint64_t)plan->variant->threads * SELECTED_AT_ONCE);
+    const uint32_t useful = parts > (uint64_t)BUSY_PARTS * resident ? resident : (resident + 1) / 2;
+    return (uint32_t)rill_max(rill_grid(plan, parts, useful), (request->count >> 31) + 1);
+}
+
 void rill_plan_selection(const rill_shape *shape, const rill_request *request, uint32_t resident,
                          rill_plan *out)
 {
@@ -54,13 +64,8 @@ void rill_plan_selection(const rill_shape *shape, const rill_request *request, u
         count = rill_plan_sieve(shape, request, resident, out);
     }
     const uint64_t bins = (uint64_t)variant->threads * RL_BINS_PER_THREAD, bits = rill_log2(bins);
-    const uint32_t digits = (uint32_t)(rill_divide_up(shape->key_bits, bits) +
-                                       rill_log2(rill_max(request->count, 2) - 1) / bits + 1);
-    const uint64_t parts = rill_divide_up(count, (uint64_t)variant->threads * SELECTED_AT_ONCE);
-    // A short launch leaves room for the next to start. A share fits 31 bits.
-    const uint32_t useful = parts > (uint64_t)BUSY_PARTS * resident ? resident : (resident + 1) / 2;
-    const uint32_t blocks =
-        (uint32_t)rill_max(rill_grid(out, parts, useful), (request->count >> 31) + 1);
+    const uint32_t digits = (uint32_t)rill_divide_up(shape->key_bits, bits);
+    const uint32_t blocks = selecting_blocks(out, request, count, resident);
     out->head.digits = digits;
     out->launches[RILL_MAIN_KERNEL] = (rill_launches){ rill_grid(out, digits, resident), 1 };
     out->launches[RILL_SURVEY_KERNEL] = (rill_launches){ blocks, digits };
@@ -70,6 +75,8 @@ void rill_plan_selection(const rill_shape *shape, const rill_request *request, u
     offsets[RL_SORT_CONTROL] = rill_add_scratch(
         out, sizeof(rl_sort_control) + rill_sieve_bytes(shape, variant, request->count));
     offsets[RL_SORT_TABLES] = rill_add_scratch(out, rill_bucket_table_bytes(shape, variant));
+    const uint64_t most_blocks = selecting_blocks(out, request, request->count, resident);
     offsets[RL_SORT_GROUPS] =
-        rill_add_scratch(out, sizeof(rl_selection) + digits * bins * sizeof(uint64_t));
+        rill_add_scratch(out, sizeof(rl_selection) + bins * (digits * sizeof(uint64_t) +
+                                                             most_blocks * sizeof(uint32_t)));
 }

@@ -32,7 +32,10 @@ bool rill_fit_spans(const rill_shape *shape, rill_variant *variant)
     rill_reserve(&shared, sizeof(uint64_t) + variant->threads * variant->row_bytes,
                  sizeof(uint64_t));
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
-    variant->registers = partial.size > 16 ? 255 : has_pieces ? 80 : 64;
+    variant->registers = partial.size > (has_pieces ? 16 : 64) ? 255
+                         : partial.size > 16                   ? 128
+                         : has_pieces                          ? 80
+                                                               : 64;
     return partial.size <= RILL_MAX_PARTIAL_BYTES;
 }
 

@@ -24,7 +24,7 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_bucket_shared *shared, const r
     const u64 start = (STREAMS ? segment->first : 0) + skipped;
     const u64 end =
         min(start + chunk_items, STREAMS ? segment->first + segment->size : pass->outputs);
-    const u64 first_tile = STREAMS ? segment->first_tile + skipped / SPAN_TILE : 0;
+    const u32 first_tile = STREAMS ? segment->first_tile + (u32)(skipped / SPAN_TILE) : 0;
     rl_source source = rl_stretch(start, rl_live(start, SPAN_TILE, end));
     rl_stage_keys(p, pass, &source, shared->move.keys, true);
     rl_take_late_turn();
@@ -35,14 +35,14 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_bucket_shared *shared, const r
 
     u32 count = 0;
     NO_UNROLL
-    for (rl_tile_state *tile = &TILES[first_tile];; tile++) {
+    for (u32 tile = first_tile;; tile++) {
         const rl_tile_plan plan = { source.starts[0],          owner, chunk, source.live,
                                     source.starts[0] == start, 0 };
         rl_finish_copies();
         rl_block_sync();
         count = bucket < BUCKETS ? shared->counts[bucket] : 0;
         if (STREAMS && bucket < BUCKETS && !plan.starts_chunk)
-            tile[-1].counts[bucket] = count;
+            rl_set_tile_count(p, tile - 1, count);
         if (plan.live == 0)
             break;
         rl_key keys[SPAN];
@@ -53,7 +53,7 @@ DEVICE void rl_count_chunk(const rl_params *p, rl_bucket_shared *shared, const r
         if (source.live > 0)
             rl_stage_keys(p, pass, &source, shared->move.keys, true);
         if (STREAMS && rl_thread() == THREADS - 1)
-            tile->plan = plan;
+            *TILE_PLAN(tile) = plan;
         rl_count_tile(p, shared, &rule, keys, plan.live);
     }
     if (bucket < BUCKETS)

@@ -29,10 +29,9 @@ typedef struct {
     u32 segment ALIGNED(32);
 } rl_chunk_state;
 
-typedef struct {
-    rl_tile_plan plan;
-    u32 counts[BUCKETS]; // With those of the chunk's earlier tiles.
-} rl_tile_state;
+// A tile's plan is followed by its counts, with those of the chunk's earlier tiles. Short ones wrap
+// only in a chunk's last tile.
+#define TILE_STATE_BYTES ((u32)sizeof(rl_tile_plan) + BUCKETS * (p->head.has_short_chunks ? 2 : 4))
 
 #define CONTROL RL_SCRATCH(p, rl_sort_control, RL_SORT_CONTROL)
 #define LEVEL (&CONTROL->levels[p->head.step])
@@ -42,7 +41,8 @@ typedef struct {
 #define TABLES RL_SCRATCH(p, rl_table, RL_SORT_TABLES)
 #define GROUPS RL_SCRATCH(p, u64, RL_SORT_GROUPS)
 #define CHUNKS RL_SCRATCH(p, rl_chunk_state, RL_SORT_CHUNKS)
-#define TILES RL_SCRATCH(p, rl_tile_state, RL_SORT_TILES)
+#define TILE_PLAN(index)                                                                           \
+    ((rl_tile_plan *)(RL_SCRATCH(p, u8, RL_SORT_TILES) + (u64)(index)*TILE_STATE_BYTES))
 #define JOBS RL_SCRATCH(p, rl_job, RL_SORT_JOBS)
 #define MERGES RL_SCRATCH(p, rl_merge, RL_SORT_MERGES)
 
@@ -90,6 +90,23 @@ typedef struct {
 } rl_bucket_shared;
 _Static_assert(sizeof(rl_bucket_shared) <= SHARED_BYTES,
                "the planner reserves enough shared memory");
+
+// For the thread of a bucket.
+DEVICE u32 rl_tile_count(const rl_params *p, u32 tile)
+{
+    const void *counts = TILE_PLAN(tile) + 1;
+    return p->head.has_short_chunks ? ((const u16 *)counts)[rl_thread()]
+                                    : ((const u32 *)counts)[rl_thread()];
+}
+
+DEVICE void rl_set_tile_count(const rl_params *p, u32 tile, u32 count)
+{
+    void *counts = TILE_PLAN(tile) + 1;
+    if (p->head.has_short_chunks)
+        ((u16 *)counts)[rl_thread()] = (u16)count;
+    else
+        ((u32 *)counts)[rl_thread()] = count;
+}
 
 DEVICE u64 rl_pieces(u64 size, u64 piece)
 {

@@ -180,18 +180,18 @@ KERNEL(rl_move)
     NO_UNROLL
     for (u32 index = rl_block(); index < tiles;
          index = rl_take_next(shared, &LEVEL->tiles_taken, tiles)) {
-        const rl_tile_plan tile = TILES[index].plan;
+        const rl_tile_plan tile = *TILE_PLAN(index);
         const rl_source source = rl_stretch(tile.first, tile.live);
         RL_STAGE_TILE(&pass, &source, &shared->move, true);
         if (rl_thread() == THREADS - 1 && index + 2 * TILES_AHEAD < tiles) {
-            rl_prefetch_range(TILES, sizeof *TILES, index + 2 * TILES_AHEAD, 1);
+            rl_prefetch_range(TILE_PLAN(0), TILE_STATE_BYTES, index + 2 * TILES_AHEAD, 1);
             rl_prefetch_keys(&pass, tile.first + TILES_AHEAD * SPAN_TILE, SPAN_TILE);
         }
         u32 before = 0, count = 0;
         u64 place = 0;
         if (bucket < BUCKETS) {
-            before = tile.starts_chunk ? 0 : TILES[index - 1].counts[bucket];
-            count = TILES[index].counts[bucket] - before;
+            before = tile.starts_chunk ? 0 : rl_tile_count(p, index - 1);
+            count = (u16)(rl_tile_count(p, index) - before);
             place = CHUNKS[tile.chunk].places[bucket] + before;
         }
         const rl_rule rule = SEGMENT(p->head.step, tile.segment)->rule;

@@ -152,7 +152,7 @@ static inline uint32_t rl_levels_needed(uint64_t buckets, uint32_t fan_bits)
 // Few chunks are quick to place, and many share out evenly.
 static inline uint64_t rl_chunks_wanted(uint64_t tiles, uint64_t most)
 {
-    return tiles < 2048 ? 256 : tiles / 8 < most ? tiles / 8 : most;
+    return tiles < 2048 ? 256 : tiles / 8 < most ? (tiles + 7) / 8 : most;
 }
 
 #endif

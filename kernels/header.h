@@ -99,8 +99,9 @@ typedef struct {
     uint8_t first_bit;        // Of the mask.
     bool has_initial;
     union {
-        bool has_splits; // A kernel has found them for the merge that follows.
-        bool has_index;  // The same for a search.
+        bool has_splits;       // A kernel has found them for the merge that follows.
+        bool has_index;        // The same for a search.
+        bool has_short_chunks; // A sort counts the items before a tile in its chunk in 16 bits.
     };
     bool loops;         // There may be more tiles than blocks, or tickets are drawn late.
     bool any_order;     // Kept items may be placed by a cursor.

@@ -140,6 +140,17 @@ CPU_TEST(sort_buckets, chunks_hold_many_tiles)
     check_keys(build(with_policy(form_job(SORT_KEYS), warp_tiles)), bell_key, 70001, 0);
 }
 
+static u64 nearly_constant_key(u64 random, size_t i)
+{
+    return i % 1000 == 0 ? random : 7;
+}
+
+// With the H100's tiles, one bucket takes more than 2^16 items of each chunk.
+GPU_TEST(sort_buckets, short_counts_may_wrap_at_the_end_of_a_chunk)
+{
+    check_keys(build_tuned_on_gpu(form_job(SORT_KEYS)), nearly_constant_key, 17000023, 0);
+}
+
 static void check_largest_tiles(job j, u32 items, size_t count)
 {
     j = with_policy(j, (rill_policy){ .tiles = { .threads = 512, .items = items } });

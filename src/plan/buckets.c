@@ -99,6 +99,10 @@ static uint64_t add_lists(const rill_shape *shape, uint64_t count, uint32_t leve
         variant->streams ? rill_min(tiles, rl_chunks_wanted(tiles, out->head.most_chunks))
                          : short_tiles(out, tiles);
     const uint64_t chunks = whole_chunks + segments;
+    // Fewer items may have chunks of up to 8 tiles.
+    const uint64_t chunk_tiles = rill_max(rill_divide_up(tiles, out->head.most_chunks), 8);
+    out->head.has_short_chunks = (chunk_tiles - 1) * rill_merge_tile(variant) <= UINT16_MAX;
+    const uint64_t count_bytes = out->head.has_short_chunks ? sizeof(uint16_t) : sizeof(uint32_t);
     // Beyond one for each warp's buckets, a job comes of halving a set that is above a tile, which
     // can happen on each level, or that has a quarter of a tile of equal keys.
     const uint64_t sets =
@@ -114,8 +118,8 @@ static uint64_t add_lists(const rill_shape *shape, uint64_t count, uint32_t leve
         [RL_SORT_GROUPS] = rill_divide_up(chunks, RL_GROUP_CHUNKS) * buckets * sizeof(uint64_t),
         [RL_SORT_CHUNKS] = chunks * ((variant->streams ? buckets * sizeof(uint64_t) : SECTOR) +
                                      buckets * sizeof(uint32_t) + SECTOR),
-        [RL_SORT_TILES] = variant->streams * (tiles + segments) *
-                          (sizeof(rl_tile_plan) + buckets * sizeof(uint32_t)),
+        [RL_SORT_TILES] =
+            variant->streams * (tiles + segments) * (sizeof(rl_tile_plan) + buckets * count_bytes),
         [RL_SORT_JOBS] = jobs * sizeof(rl_job),
         [RL_SORT_MERGES] =
             (is_given ? tiles : rill_min(tiles, all_segments * buckets)) * sizeof(rl_merge),

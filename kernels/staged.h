@@ -103,7 +103,7 @@ typedef struct {
 // Writes a finished tile, whose positions are aligned as if it lay at `first`.
 #define RL_PUT_TILE(first, list, staged, length, with_keys, with_values)                           \
     {                                                                                              \
-        bool puts_keys = with_keys, puts_values = HAS_VALUES && (with_values);                     \
+        bool puts_keys = (with_keys), puts_values = HAS_VALUES && (with_values);                   \
         RL_PUT_IN_UNITS(key, puts_keys, list, list##_KEY, staged, length)                          \
         RL_PUT_IN_UNITS(value, puts_values, list, list##_VALUE, staged, length)                    \
         u32 next = puts_keys || puts_values ? rl_aligned_start(first) : (length);                  \

@@ -171,7 +171,8 @@ GPU_TEST(axis_reduce, launches_within_the_limits_of_a_heavy_kernel)
 {
     job j = with_combine(typed_job(AXIS_SUMS, NULL, RILL_F64), heavy_source);
     j.serial.combine = find_builtin(RILL_MAX)->combine;
-    subject *s = build_tuned_on_gpu(j);
+    // More items would inline it so often that compiling took minutes.
+    subject *s = build(with_policy(j, (rill_policy){ .tiles = { .threads = 512, .items = 4 } }));
     for (u32 reduced = 1; reduced < 8; reduced++)
         check_axes(s,
                    &(rill_axes){ 3, reduced, { 16, 16, 17 }, .strides = STRIDES(22 * 23, 23, 1) });

@@ -91,12 +91,12 @@ typedef struct {
 _Static_assert(sizeof(rl_bucket_shared) <= SHARED_BYTES,
                "the planner reserves enough shared memory");
 
-// For the thread of a bucket.
+// For the thread of a bucket. A load for each width would wait for the other.
 DEVICE u32 rl_tile_count(const rl_params *p, u32 tile)
 {
-    const void *counts = TILE_PLAN(tile) + 1;
-    return p->head.has_short_chunks ? ((const u16 *)counts)[rl_thread()]
-                                    : ((const u32 *)counts)[rl_thread()];
+    const bool is_short = p->head.has_short_chunks;
+    const u32 word = ((const u32 *)(TILE_PLAN(tile) + 1))[rl_thread() >> is_short];
+    return is_short ? (u16)(word >> rl_thread() % 2 * 16) : word;
 }
 
 DEVICE void rl_set_tile_count(const rl_params *p, u32 tile, u32 count)

@@ -120,6 +120,18 @@ TARGET_TEST(policies, other_sorts_need_two_copies_and_merges_none)
     check_ordering_needs(form_job(MERGE_PAIRS), 15, 8);
 }
 
+// Each block has a word of state, and costs time even if the live count leaves it nothing.
+TARGET_TEST(policies, a_reduce_with_a_live_count_has_few_blocks)
+{
+    const subject *s = build_for_hopper(with_policy(form_job(SUM), tuned));
+    const u64 live = 0;
+    rill_plan_info exact, unknown;
+    REQUIRE_OK(rill_op_plan(s->op, &(rill_args){ .count = 1 << 28 }, &exact, last_error()));
+    REQUIRE_OK(
+        rill_op_plan(s->op, &(rill_args){ 1 << 28, .live_count = &live }, &unknown, last_error()));
+    cr_expect(unknown.state_bytes < exact.state_bytes, "%s%s", unknown.text, exact.text);
+}
+
 static void check_share(const subject *s, rill_args args, u64 bytes, u64 percent)
 {
     rill_plan_info plan;

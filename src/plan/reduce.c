@@ -66,8 +66,9 @@ static void plan(const rill_shape *shape, const rill_request *request, uint32_t 
     const rill_variant *variant = out->variant;
     uint64_t blocks = rill_divide_up(request->count, variant->threads * variant->items);
     // Spans are powers of two, so only many waves share out evenly. While the input fits in the L2
-    // cache, fewer blocks to join save more than that.
-    const uint64_t useful = (variant->max_count == RILL_MAX_COUNT ? 8 : 2) * (uint64_t)resident;
+    // cache, or may be far below the capacity, fewer blocks save more than that.
+    const bool is_long = variant->max_count == RILL_MAX_COUNT && !request->has_live_count;
+    const uint64_t useful = (is_long ? 8 : 2) * (uint64_t)resident;
     const uint64_t most = rill_min(rill_grid(out, blocks, useful), RL_GATHERED * variant->threads);
     while (blocks > most)
         blocks = rill_divide_up(blocks, 2);

@@ -105,7 +105,8 @@ def draw(groups: dict[str, list[Result]]) -> Figure:
     figure = Figure(figsize=(10, sum(heights) + 0.6), layout="constrained")
     parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     for k, group in enumerate(sized):
-        axes = parts[k // COLUMNS].add_subplot(1, COLUMNS, k % COLUMNS + 1)
+        row, column = divmod(k, COLUMNS)
+        axes = parts[row].add_subplot(1, min(COLUMNS, len(sized) - row * COLUMNS), column + 1)
         draw_by_size(axes, group, groups[group])
     if "pipeline" in groups:
         draw_by_case(parts[-1].add_subplot(), "pipeline", groups["pipeline"])

@@ -66,7 +66,6 @@ typedef struct {
     u64 first;
     u32 left;
     rl_key_bits bits[SELECTED_ROWS];
-
 } rl_reader;
 
 DEVICE rl_key rl_selected_key(const rl_params *p, const rl_pass *pass, u64 first, u32 at)
@@ -101,7 +100,6 @@ DEVICE rl_pass rl_start_reading(const rl_params *p, rl_reader *reader)
     memset(reader, 0, sizeof *reader);
     reader->first = rl_block() * each;
     reader->left = p->head.k > 0 ? rl_live(reader->first, (u32)each, n) : 0;
-
     rl_advance(p, &pass, 0, reader);
     rl_take_turn();
     return pass;

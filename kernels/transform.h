@@ -36,8 +36,7 @@ DEVICE void rl_transform_tile(const rl_params *p, u64 first, u64 n)
     rl_value items[ITEMS];
     u32 *room = WIDE_ROOM(rl_shared_memory());
     const u64 mine = first + rl_thread();
-    const bool deals = VALUES_RAW && _Alignof(rl_value) >= 4 && sizeof(rl_value) > 16 &&
-                       sizeof(rl_value) <= ROW_BYTES;
+    const bool deals = VALUES_RAW && RL_GOES_IN_UNITS(rl_value) && sizeof(rl_value) <= ROW_BYTES;
     rl_take_turn();
 #if VALUES_RAW
     if (deals)

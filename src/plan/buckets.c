@@ -112,7 +112,7 @@ static uint64_t add_lists(const rill_shape *shape, uint64_t count, uint32_t leve
                           (is_given ? count / (RL_LEAST_LEFT(rill_merge_tile(variant)) + 1) : 0);
 
     const uint64_t bytes[] = {
-        [RL_SORT_CONTROL] = sizeof(rl_sort_control) + rill_sieve_bytes(shape, variant, count),
+        [RL_SORT_CONTROL] = rill_sort_control_bytes(shape, variant, count),
         [RL_SORT_SEGMENTS] = 2 * segments * sizeof(rl_segment),
         [RL_SORT_TABLES] = segments * rill_bucket_table_bytes(shape, variant),
         [RL_SORT_GROUPS] = rill_divide_up(chunks, RL_GROUP_CHUNKS) * buckets * sizeof(uint64_t),

@@ -32,11 +32,13 @@ uint64_t rill_plan_sieve(const rill_shape *shape, const rill_request *request, u
     return likely;
 }
 
-uint64_t rill_sieve_bytes(const rill_shape *shape, const rill_variant *variant, uint64_t count)
+uint64_t rill_sort_control_bytes(const rill_shape *shape, const rill_variant *variant,
+                                 uint64_t count)
 {
     const uint64_t blocks = rill_divide_up(count, rill_merge_tile(variant));
     const uint64_t counts = blocks * (variant->threads / RILL_WARP_SIZE + 1);
-    return rill_can_sift(shape, variant) ? sizeof(rl_sieve) + counts * sizeof(uint64_t) : 0;
+    const uint64_t sieve = sizeof(rl_sieve) + counts * sizeof(uint64_t);
+    return sizeof(rl_sort_control) + (rill_can_sift(shape, variant) ? sieve : 0);
 }
 
 bool rill_selects(const rill_shape *shape, const rill_variant *variant)
@@ -72,8 +74,8 @@ void rill_plan_selection(const rill_shape *shape, const rill_request *request, u
     out->launches[RILL_FINISH_KERNEL] = (rill_launches){ blocks, 1 };
 
     uint64_t *offsets = out->head.scratch_offsets;
-    offsets[RL_SORT_CONTROL] = rill_add_scratch(
-        out, sizeof(rl_sort_control) + rill_sieve_bytes(shape, variant, request->count));
+    offsets[RL_SORT_CONTROL] =
+        rill_add_scratch(out, rill_sort_control_bytes(shape, variant, request->count));
     offsets[RL_SORT_TABLES] = rill_add_scratch(out, rill_bucket_table_bytes(shape, variant));
     const uint64_t most_blocks = selecting_blocks(out, request, request->count, resident);
     offsets[RL_SORT_GROUPS] =

@@ -21,10 +21,9 @@ bool rill_fit_spans(const rill_shape *shape, rill_variant *variant)
     // A map to a narrower type may not need all of an item.
     const bool is_wide = rill_is_wide(shape, RL_VALUES) && !shape->is.along_axes &&
                          shape->views[RL_VALUES].stored.size == shape->value.size;
-    variant->vector = (uint32_t)rill_min(is_wide                ? 4
-                                         : widest == UINT32_MAX ? without_array
-                                                                : widest,
-                                         variant->items);
+    const uint32_t in_array = is_wide ? 4 : widest;
+    variant->vector =
+        (uint32_t)rill_min(widest == UINT32_MAX ? without_array : in_array, variant->items);
     variant->row_bytes = is_wide ? variant->vector * shape->views[RL_VALUES].stored.size | 4 : 0;
 
     rill_layout shared = { 0, 0 };
@@ -32,10 +31,10 @@ bool rill_fit_spans(const rill_shape *shape, rill_variant *variant)
     rill_reserve(&shared, sizeof(uint64_t) + variant->threads * variant->row_bytes,
                  sizeof(uint64_t));
     variant->shared_bytes = (uint32_t)rill_round_up(shared.size, shared.alignment);
-    variant->registers = partial.size > (has_pieces ? 16 : 64) ? 255
-                         : partial.size > 16                   ? 128
-                         : has_pieces                          ? 80
-                                                               : 64;
+    if (partial.size <= 16)
+        variant->registers = has_pieces ? 80 : 64;
+    else
+        variant->registers = partial.size <= 64 && !has_pieces ? 128 : 255;
     return partial.size <= RILL_MAX_PARTIAL_BYTES;
 }
 

@@ -29,7 +29,9 @@ uint64_t rill_bucket_table_bytes(const rill_shape *shape, const rill_variant *va
 
 // For kernels/sieve.h. Planning returns how many items are likely to pass.
 bool rill_can_sift(const rill_shape *shape, const rill_variant *variant);
-uint64_t rill_sieve_bytes(const rill_shape *shape, const rill_variant *variant, uint64_t count);
+// With what any sieve leaves after it.
+uint64_t rill_sort_control_bytes(const rill_shape *shape, const rill_variant *variant,
+                                 uint64_t count);
 uint64_t rill_plan_sieve(const rill_shape *shape, const rill_request *request, uint32_t resident,
                          rill_plan *out);
 

@@ -29,7 +29,8 @@ static void list_files(const rill_variant *variant, const rill_shape *shape,
     (void)shape;
     files[0] = (rill_kernel_file){ &rill_text_vector, true };
     files[1] = (rill_kernel_file){ &rill_text_wide, variant->row_bytes > 0 };
-    files[2] = (rill_kernel_file){ &rill_text_transform, true };
+    files[2] = (rill_kernel_file){ &rill_text_units, variant->row_bytes > 0 };
+    files[3] = (rill_kernel_file){ &rill_text_transform, true };
 }
 
 static void plan(const rill_shape *shape, const rill_request *request, uint32_t resident,

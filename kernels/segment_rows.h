@@ -179,7 +179,7 @@ typedef struct {
     bool of_partials, finishes;
 } rl_row_task;
 
-// The first launch has a task for each piece, and the second for each long segment. If those are
+// The first round has a task for each piece, and the second for each long segment. If those are
 // not listed, the first has one for each segment. A task with no rows is none. Every lane calls.
 DEVICE rl_row_task rl_find_task(const rl_params *p, bool is_first, u64 listed, u64 number,
                                 u64 segments, u64 n)
@@ -205,7 +205,7 @@ DEVICE rl_row_task rl_find_task(const rl_params *p, bool is_first, u64 listed, u
     return task;
 }
 
-// Blocks share the launch's tasks for long segments. All threads call.
+// Blocks share a round's tasks for long segments. All threads call.
 DEVICE void rl_reduce_long(const rl_params *p, bool is_first, u64 segments, u64 n, u32 blocks)
 {
     const u64 listed = !is_first ? *LISTED_IN_ALL : *IS_FULL ? NOT_LISTED : *CURSOR;

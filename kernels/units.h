@@ -1,5 +1,5 @@
-// Moves a tile's wide items. If a thread took a whole item, each of a
-// warp's accesses would touch a part of many sectors, so neighbouring threads take its units.
+// Moves a tile's wide items. If a thread took a whole item, each of a warp's accesses would touch a
+// part of many sectors, so neighbouring threads take its units.
 
 #define RL_UNIT(type) ((u32)min(_Alignof(type), 16UL))
 #define RL_UNITS(type) ((u32)sizeof(type) / RL_UNIT(type))

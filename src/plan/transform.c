@@ -25,7 +25,6 @@ static bool fit(const rill_shape *shape, rill_variant *variant)
 static void list_files(const rill_variant *variant, const rill_shape *shape,
                        rill_kernel_file files[RILL_MAX_KERNEL_FILES])
 {
-
     (void)shape;
     files[0] = (rill_kernel_file){ &rill_text_vector, true };
     files[1] = (rill_kernel_file){ &rill_text_wide, variant->row_bytes > 0 };
